@@ -1,0 +1,28 @@
+cmake_minimum_required(VERSION 3.22)
+project(gpubench VERSION 0.1.0 LANGUAGES CXX)
+
+option(GPUBENCH_TESTS "Build the tests" OFF)
+option(GPUBENCH_WERROR "Treat compiler warnings as errors" OFF)
+
+if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
+endif()
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+
+include(GNUInstallDirs)
+include(cmake/Dependencies.cmake)
+include(cmake/Modules.cmake)
+
+add_subdirectory(src)
+
+install(TARGETS gpubench)
+install(DIRECTORY kernels/include/gpubench TYPE INCLUDE)
+
+if(GPUBENCH_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

@@ -1,0 +1,45 @@
+# Every library is linked statically or is header-only, so that the binary can be copied to another
+# machine. The Vulkan loader is opened at run time.
+find_package(Threads REQUIRED)
+find_path(BOOST_INCLUDE_DIR boost/math/distributions.hpp REQUIRED)
+find_package(CLI11 REQUIRED)
+find_package(fmt REQUIRED)
+find_package(nlohmann_json 3.10 REQUIRED)
+find_path(SPDLOG_INCLUDE_DIR spdlog/spdlog.h REQUIRED)
+find_path(XXHASH_INCLUDE_DIR xxhash.h REQUIRED)
+find_path(VULKAN_INCLUDE_DIR vulkan/vulkan_raii.hpp HINTS $ENV{VULKAN_SDK}/include REQUIRED)
+find_path(SHADERC_INCLUDE_DIR shaderc/shaderc.hpp HINTS $ENV{VULKAN_SDK}/include REQUIRED)
+find_library(SHADERC_LIBRARY NAMES shaderc_combined shaderc_shared shaderc
+             HINTS $ENV{VULKAN_SDK}/lib REQUIRED)
+
+add_library(spdlog_headers INTERFACE)
+target_include_directories(spdlog_headers SYSTEM INTERFACE ${SPDLOG_INCLUDE_DIR})
+target_compile_definitions(spdlog_headers INTERFACE SPDLOG_FMT_EXTERNAL)
+
+add_library(xxhash_headers INTERFACE)
+target_include_directories(xxhash_headers SYSTEM INTERFACE ${XXHASH_INCLUDE_DIR})
+target_compile_definitions(xxhash_headers INTERFACE XXH_INLINE_ALL)
+
+add_library(vulkan_headers INTERFACE)
+target_include_directories(vulkan_headers SYSTEM INTERFACE ${VULKAN_INCLUDE_DIR})
+target_compile_definitions(vulkan_headers INTERFACE
+  VK_NO_PROTOTYPES VULKAN_HPP_NO_CONSTRUCTORS VULKAN_HPP_NO_SETTERS
+  VULKAN_HPP_NO_SPACESHIP_OPERATOR)
+target_link_libraries(vulkan_headers INTERFACE ${CMAKE_DL_LIBS})
+
+# Debian's and Ubuntu's "combined" archive leaves glslang and SPIRV-Tools out.
+set(shaderc_parts ${SHADERC_LIBRARY})
+foreach(part glslang MachineIndependent GenericCodeGen OSDependent OGLCompiler SPIRV
+             SPIRV-Tools-opt SPIRV-Tools)
+  find_library(SHADERC_PART_${part} ${part} HINTS $ENV{VULKAN_SDK}/lib)
+  if(SHADERC_PART_${part})
+    list(APPEND shaderc_parts ${SHADERC_PART_${part}})
+  endif()
+endforeach()
+add_library(shaderc_library INTERFACE)
+target_include_directories(shaderc_library SYSTEM INTERFACE ${SHADERC_INCLUDE_DIR})
+# Named twice, because the archives refer to one another.
+target_link_libraries(shaderc_library INTERFACE ${shaderc_parts} ${shaderc_parts})
+
+add_library(boost_headers INTERFACE)
+target_include_directories(boost_headers SYSTEM INTERFACE ${BOOST_INCLUDE_DIR})

@@ -1,0 +1,37 @@
+option(GPUBENCH_UNITY "Compile each folder of src/ as one unit, which is several times faster" ON)
+
+function(gpubench_configure target)
+  set_target_properties(${target} PROPERTIES UNITY_BUILD ${GPUBENCH_UNITY} UNITY_BUILD_BATCH_SIZE 0)
+  target_include_directories(${target} PUBLIC ${PROJECT_SOURCE_DIR}/src)
+  if(NOT MSVC)
+    # Fused multiply-adds would make a seed's layout depend on the processor.
+    target_compile_options(${target} PRIVATE $<$<COMPILE_LANGUAGE:CXX>:
+      -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wno-sign-conversion
+      -Wno-missing-field-initializers -ffp-contract=off $<$<BOOL:${GPUBENCH_WERROR}>:-Werror>>)
+  endif()
+endfunction()
+
+# Makes the library gpubench_NAME from the folder src/NAME. Its files may include only their own
+# folder and those in IMPORTS, which must be declared already: so imports point one way.
+function(gpubench_module name)
+  cmake_parse_arguments(PARSE_ARGV 1 module "" "" "IMPORTS;LIBRARIES")
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${name}/*.cpp ${name}/*.hpp ${name}/*.cu)
+  foreach(source IN LISTS sources)
+    file(STRINGS ${source} includes REGEX "^#include \"[a-z_]+/")
+    list(TRANSFORM includes REPLACE "^#include \"([a-z_]+)/.*" "\\1")
+    list(REMOVE_ITEM includes ${name} ${module_IMPORTS})
+    if(includes)
+      message(FATAL_ERROR "${source} includes from ${includes}, which ${name} does not import")
+    endif()
+  endforeach()
+
+  foreach(import IN LISTS module_IMPORTS)
+    if(NOT TARGET gpubench_${import})
+      message(FATAL_ERROR "${name} imports ${import}, which is not below it")
+    endif()
+  endforeach()
+  list(TRANSFORM module_IMPORTS PREPEND gpubench_)
+  add_library(gpubench_${name} STATIC ${sources})
+  target_link_libraries(gpubench_${name} PUBLIC ${module_IMPORTS} ${module_LIBRARIES})
+  gpubench_configure(gpubench_${name})
+endfunction()

@@ -1,0 +1,44 @@
+// The four classic appends, an input a thread, which differ only in how they reserve their slots.
+// Assumes that the total and the dispatch arguments were cleared. Threads past the end stay, so
+// that the whole group meets each barrier.
+#version 460
+#include "common/kernel.glsl"
+#include "append/slots.glsl"
+
+#define GB_COUNTER_NAME kept
+#define GB_COUNTER(index) Words(args.total).at[index]
+#ifdef GROUPS_OF
+#define GB_DISPATCH_X(index) Words(args.dispatch).at[index]
+#define GB_DISPATCH_GROUPS_OF GROUPS_OF
+#endif
+#include <gpubench/counter.glsl>
+
+shared uint s_group_total;
+
+uint reserve_by_thread(uint slots) { return slots > 0 ? kept_thread_reserve(0, slots) : 0; }
+
+uint reserve_by_subgroup(uint slots) {
+  if (slots == 0) return 0;
+  return VARYING != 0 ? kept_subgroup_reserve(0, slots) : kept_subgroup_reserve_uniform(0, slots);
+}
+
+uint reserve_by_shared_counter(uint slots) {
+  if (gb_thread() == 0) s_group_total = 0;
+  barrier();
+  const uint below = slots > 0 ? atomicAdd(s_group_total, slots) : 0;
+  barrier();
+  return kept_group_reserve_total(0, s_group_total) + below;
+}
+
+uint reserve_by_group_scan(uint slots) {
+  uint total;
+  if (ONE_SLOT) return kept_group_reserve_one(0, slots > 0, total);
+  return kept_group_reserve(0, slots, total);
+}
+
+void main() {
+  if (is_spare_group()) return;
+  const uint value = input_at(global_thread());
+  const uint slots = slots_of(value);
+  fill_slots(RESERVE(slots), slots, value);
+}

@@ -1,0 +1,26 @@
+// The start of every built-in kernel. The plan supplies GROUP_SIZE, and ARGUMENTS, which declares
+// the pass's arguments: a uvec2 address for each buffer and a uint for each number.
+#extension GL_EXT_buffer_reference : require
+#extension GL_EXT_buffer_reference_uvec2 : require
+
+layout(local_size_x = GROUP_SIZE) in;
+layout(push_constant) uniform Arguments { ARGUMENTS } args;
+
+#include <gpubench/operators.glsl>
+#include <gpubench/subgroup.glsl>
+
+layout(buffer_reference, buffer_reference_align = 4) buffer Words { uint at[]; };
+layout(buffer_reference, buffer_reference_align = 4) restrict readonly buffer InWords { uint at[]; };
+layout(buffer_reference, buffer_reference_align = 16) restrict readonly buffer InQuads {
+  uvec4 at[];
+};
+layout(buffer_reference, buffer_reference_align = 16) restrict writeonly buffer OutQuads {
+  uvec4 at[];
+};
+
+// A dispatch too long for one axis is folded into rows, and the last row may have groups to spare.
+uint group_index() { return gl_WorkGroupID.y * gl_NumWorkGroups.x + gl_WorkGroupID.x; }
+bool is_spare_group() { return group_index() >= args.group_count; }
+uint global_thread() { return group_index() * GROUP_SIZE + gb_thread(); }
+
+uint divide_up(uint amount, uint unit) { return (amount + unit - 1) / unit; }

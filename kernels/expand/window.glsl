@@ -1,0 +1,123 @@
+// Writes a window of the pairs of one tile of items, at a cost that depends only on the window's
+// length. The tile's non-empty items are its runs. A bit mask marks where each run starts within
+// the window, so a pair finds its run by counting bits.
+#include "expand/pairs.glsl"
+
+#define GB_NAME both
+#define GB_TYPE uvec2
+#define GB_OP GB_ADD
+#include <gpubench/scan.glsl>
+
+const uint TILE_ITEMS = GROUP_SIZE * ITEMS_PER_THREAD;
+const uint WINDOW_WORDS = WINDOW_PAIRS / 32;
+const uint PAIRS_PER_LINE = 16;
+
+// A run's start, clamped to the window, above its item's place in the tile.
+shared uint s_runs[TILE_ITEMS];
+// For each 32 pairs: the starts after the first pair, and the run that holds the first pair.
+shared uvec2 s_words[WINDOW_WORDS];
+// Pairs of the window's first run that lie before the window.
+shared uint s_skipped;
+
+struct Tile {
+  uint first_item;
+  uint counts[ITEMS_PER_THREAD];
+  uint pairs_before;  // this thread's items
+  uint runs_before;
+  uint pairs;
+  uint runs;
+};
+
+// Work that the first pass leaves to the second: the slots [begin, begin + pairs) of a tile.
+struct Job {
+  uint tile;
+  uint begin;
+  uint pairs;
+  uint pairs_before;  // within the tile
+};
+layout(buffer_reference, buffer_reference_align = 16) buffer Jobs { Job at[]; };
+
+// Two sets of counters take turns, so that each run can zero the set that the next will use.
+const uint RESERVED_PAIRS = 0;
+const uint POSTED_JOBS = 32;
+#define COUNTER(run, which) Words(args.counters).at[(run) % 2 * 64 + (which)]
+
+Tile scan_tile(uint index) {
+  Tile tile;
+  tile.first_item = index * TILE_ITEMS;
+  const uint first = tile.first_item + gb_thread() * ITEMS_PER_THREAD;
+  if (ITEMS_PER_THREAD % 4 == 0 && tile.first_item + TILE_ITEMS <= args.items) {
+    [[unroll]] for (uint quad = 0; quad < ITEMS_PER_THREAD / 4; ++quad) {
+      const uvec4 counts = InQuads(args.counts).at[first / 4 + quad];
+      [[unroll]] for (uint i = 0; i < 4; ++i) tile.counts[4 * quad + i] = counts[i];
+    }
+  } else {
+    [[unroll]] for (uint i = 0; i < ITEMS_PER_THREAD; ++i) tile.counts[i] = count_of(first + i);
+  }
+
+  // The scan's barriers order these clears before the atomics of index_window.
+  for (uint word = gb_thread(); word < WINDOW_WORDS; word += GROUP_SIZE) s_words[word].x = 0;
+  uvec2 own = uvec2(0);
+  [[unroll]] for (uint i = 0; i < ITEMS_PER_THREAD; ++i) {
+    own += uvec2(tile.counts[i], min(tile.counts[i], 1));
+  }
+  uvec2 total;
+  const uvec2 before = both_group_exclusive(own, total);
+  tile.pairs_before = before.x;
+  tile.runs_before = before.y;
+  tile.pairs = total.x;
+  tile.runs = total.y;
+  return tile;
+}
+
+// Indexes the tile's pairs [begin, begin + length). A barrier must follow before write_window.
+void index_window(Tile tile, uint begin, uint length) {
+  uint pair = tile.pairs_before;
+  uint run = tile.runs_before;
+  [[unroll]] for (uint i = 0; i < ITEMS_PER_THREAD; ++i) {
+    const uint count = tile.counts[i];
+    if (count > 0) {
+      const uint start = clamp(int(pair - begin), 0, int(length));
+      s_runs[run++] = start << 16 | (gb_thread() * ITEMS_PER_THREAD + i);
+      if (start < length && start % 32 != 0) atomicOr(s_words[start / 32].x, 1u << start % 32);
+      if (begin - pair < count) s_skipped = begin - pair;
+    }
+    pair += count;
+  }
+  barrier();
+
+  for (uint word = gb_thread(); word * 32 < length; word += GROUP_SIZE) {
+    uint holder = 0;
+    [[unroll]] for (uint stride = 1u << findMSB(TILE_ITEMS - 1); stride > 0; stride /= 2) {
+      const uint later = min(holder + stride, tile.runs - 1);
+      if (s_runs[later] >> 16 <= word * 32) holder = later;
+    }
+    s_words[word].y = holder;
+  }
+}
+
+uvec2 pair_at(uint position, uint first_item, uint skipped) {
+  const uvec2 word = s_words[position / 32];
+  const uint run = s_runs[word.y + bitCount(word.x << (31 - position % 32))];
+  const uint start = run >> 16;
+  return uvec2(first_item + (run & 0xFFFF), start == 0 ? position + skipped : position - start);
+}
+
+// Writes the window to the slots from `first_slot`, two pairs a store, in whole cache lines.
+void write_window(Tile tile, uint first_slot, uint length) {
+  const uint skipped = s_skipped;
+  const uint lead = first_slot % PAIRS_PER_LINE;
+  for (uint at = 2 * gb_thread(); at < lead + length; at += 2 * GROUP_SIZE) {
+    const uint position = at - lead;  // wraps, and so fails both tests, before the window
+    const uint slot = first_slot + position;
+    const bool has_first = position < length;
+    const bool has_second = position + 1 < length;
+    if (has_first && has_second) {
+      OutQuads(args.pairs).at[slot / 2] = uvec4(pair_at(position, tile.first_item, skipped),
+                                                pair_at(position + 1, tile.first_item, skipped));
+    } else if (has_first || has_second) {
+      const uint only = has_first ? 0 : 1;
+      write_pair(slot + only, pair_at(position + only, tile.first_item, skipped));
+    }
+  }
+}

@@ -1,0 +1,122 @@
+// Part of scan.glsl: decoupled look-back, which gives a tile the total of all earlier tiles within
+// one dispatch. It needs no forward progress between groups: after a bounded wait, the group
+// computes a late tile's total itself.
+//
+// A tile's slot holds its value in 16-bit pieces, each in a word with the slot's state and the
+// number of the run. A reader trusts the slot only when all its words carry the same tag, so
+// relaxed 32-bit atomics suffice, and slots need no reset between runs.
+#ifndef GB_LOOK_BACK_GLSL
+#define GB_LOOK_BACK_GLSL
+#extension GL_KHR_memory_scope_semantics : require
+
+// A cache line for each tile keeps one tile's writes from stalling the readers of another.
+#ifndef GB_LOOK_BACK_SLOT_WORDS
+#define GB_LOOK_BACK_SLOT_WORDS 32
+#endif
+
+// Fruitless polls before the group stops waiting for a tile.
+#ifndef GB_LOOK_BACK_PATIENCE
+#define GB_LOOK_BACK_PATIENCE 256
+#endif
+
+// Tiles for which this holds publish nothing, as if their groups had stalled.
+#ifndef GB_LOOK_BACK_WITHHOLD
+#define GB_LOOK_BACK_WITHHOLD(tile) false
+#endif
+
+const uint GB_SLOT_MISSING = 0;
+const uint GB_SLOT_TOTAL = 1;   // of this tile alone
+const uint GB_SLOT_PREFIX = 2;  // of this tile and all that count before it
+
+struct GbTile {
+  uint index;
+  uint run;       // grows by one with each dispatch that uses the slots
+  bool restarts;  // a segment starts in the tile, so later tiles need look no further back
+};
+
+shared uint gb_s_unread_tiles;
+
+uint gb_slot_tag(uint run, uint state) { return run << 18 | state << 16; }
+#endif
+
+// Defined by the caller: the total that `tile` would publish. The whole group calls it.
+GB_TYPE GB_FN(tile_total)(uint tile, out bool restarts);
+
+shared GB_TYPE GB_FN(s_prefix);
+
+void GB_FN(write_slot)(GbTile tile, uint state, GB_TYPE value) {
+  if (GB_LOOK_BACK_WITHHOLD(tile.index)) return;
+  const uvec2 bits = gb_to_bits(value);
+  [[unroll]] for (uint i = 0; i < gb_bit_width(value) / 16; ++i) {
+    const uint piece = bits[i / 2] >> (i % 2 * 16) & 0xFFFF;
+    atomicStore(GB_LOOK_BACK_WORD(tile.index * GB_LOOK_BACK_SLOT_WORDS + i),
+                gb_slot_tag(tile.run, state) | piece, gl_ScopeDevice, 0, 0);
+  }
+}
+
+uint GB_FN(read_slot)(uint tile, uint run, out GB_TYPE value) {
+  uvec2 bits = uvec2(0);
+  uint in_any = 0;
+  uint in_all = ~0u;
+  [[unroll]] for (uint i = 0; i < gb_bit_width(GB_FN(identity)()) / 16; ++i) {
+    const uint word =
+        atomicLoad(GB_LOOK_BACK_WORD(tile * GB_LOOK_BACK_SLOT_WORDS + i), gl_ScopeDevice, 0, 0);
+    bits[i / 2] |= (word & 0xFFFF) << (i % 2 * 16);
+    in_any |= word;
+    in_all &= word;
+  }
+  gb_from_bits(bits, value);
+  const bool current = (in_any ^ in_all) >> 16 == 0 && (in_all ^ gb_slot_tag(run, 0)) >> 18 == 0;
+  return current ? in_all >> 16 & 3 : GB_SLOT_MISSING;
+}
+
+// One subgroup folds the published slots below `unread` into `prefix`, a slot a lane. It returns
+// with `unread` at 0, or just above a tile that stays missing. All lanes leave the loop together.
+void GB_FN(walk_back)(uint run, inout uint unread, inout GB_TYPE prefix) {
+  for (uint polls = 0; unread > 0 && polls < GB_LOOK_BACK_PATIENCE;) {
+    const int tile = int(unread + gb_lane() - GB_LANES);
+    GB_TYPE value = GB_FN(identity)();
+    uint state = GB_SLOT_PREFIX;
+    if (tile >= 0) state = GB_FN(read_slot)(tile, run, value);
+
+    const int stop = gb_ballot_highest(gb_ballot(state != GB_SLOT_TOTAL));
+    const bool complete = gb_any(int(gb_lane()) == stop && state == GB_SLOT_PREFIX);
+    const uint first = complete ? stop : stop + 1;
+    if (gb_lane() < first) value = GB_FN(identity)();
+    prefix = GB_FN(combine)(GB_FN(subgroup_reduce)(value), prefix);
+    unread = complete ? 0 : unread - (GB_LANES - first);
+    polls = first == GB_LANES ? polls + 1 : 0;
+  }
+}
+
+// Call this as soon as the tile's total is known: later tiles are waiting for it.
+void GB_FN(publish)(GbTile tile, GB_TYPE total) {
+  const uint state = tile.index == 0 || tile.restarts ? GB_SLOT_PREFIX : GB_SLOT_TOTAL;
+  if (gb_thread() == 0) GB_FN(write_slot)(tile, state, total);
+}
+
+// Returns what precedes the tile. The whole group calls it, once a dispatch, after publishing.
+GB_TYPE GB_FN(look_back)(GbTile tile, GB_TYPE total) {
+  GB_TYPE prefix = GB_FN(identity)();
+  uint unread = tile.index;
+  for (;;) {
+    if (gb_subgroup() == 0) GB_FN(walk_back)(tile.run, unread, prefix);
+    if (gb_thread() == 0) {
+      if (unread == 0 && !tile.restarts) {
+        GB_FN(write_slot)(tile, GB_SLOT_PREFIX, GB_FN(combine)(prefix, total));
+      }
+      GB_FN(s_prefix) = prefix;
+      gb_s_unread_tiles = unread;
+    }
+    barrier();
+    prefix = GB_FN(s_prefix);
+    unread = gb_s_unread_tiles;
+    if (unread == 0) break;
+
+    barrier();  // everyone has read the two words that the next round overwrites
+    bool restarts;
+    prefix = GB_FN(combine)(GB_FN(tile_total)(unread - 1, restarts), prefix);
+    unread = restarts ? 0 : unread - 1;
+  }
+  return prefix;
+}

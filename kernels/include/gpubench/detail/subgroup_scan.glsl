@@ -1,0 +1,61 @@
+// Part of scan.glsl: scans across the active lanes of a subgroup, whichever they are.
+
+// Combines this lane's value with those of the `reach` lanes just below it, by doubling strides.
+// Those lanes must be active, and each must reach back to the same first lane.
+GB_TYPE GB_FN(run_inclusive)(GB_TYPE value, uint reach) {
+#if GB_SUBGROUPS
+  [[unroll]] for (uint stride = 1; stride < GB_LANES; stride *= 2) {
+#ifdef GB_OP
+    const GB_TYPE earlier = subgroupShuffleUp(value, stride);
+#else
+    const GB_TYPE earlier = gb_read_lane(value, (gb_lane() - stride) % GB_LANES);
+#endif
+    if (stride <= reach) value = GB_FN(combine)(earlier, value);
+  }
+#endif
+  return value;
+}
+
+#if GB_SUBGROUPS && defined(GB_OP) && !defined(GB_PREFER_SHUFFLES)
+
+GB_TYPE GB_FN(subgroup_inclusive)(GB_TYPE value) {
+  return GB_INSTRUCTION(subgroupInclusive)(value);
+}
+
+GB_TYPE GB_FN(subgroup_exclusive)(GB_TYPE value) {
+  return GB_INSTRUCTION(subgroupExclusive)(value);
+}
+
+GB_TYPE GB_FN(subgroup_reduce)(GB_TYPE value) { return GB_INSTRUCTION(subgroup)(value); }
+
+#else
+
+GB_TYPE GB_FN(subgroup_inclusive)(GB_TYPE value) {
+  uvec4 unread = gb_ballot(true);
+  const uint lanes = gb_ballot_count(unread);
+  if (gb_ballot_highest(unread) + 1 == lanes) return GB_FN(run_inclusive)(value, gb_lane());
+
+  // A stride could land on an inactive lane, so read each active one in turn, from the top.
+  GB_TYPE result = value;
+  for (uint i = 0; i < lanes; ++i) {
+    const uint lane = gb_ballot_highest(unread);
+    const GB_TYPE earlier = gb_read_lane(value, lane);
+    if (lane < gb_lane()) result = GB_FN(combine)(earlier, result);
+    unread ^= uvec4(equal(uvec4(lane / 32), uvec4(0, 1, 2, 3))) << (lane % 32);
+  }
+  return result;
+}
+
+GB_TYPE GB_FN(subgroup_exclusive)(GB_TYPE value) {
+  const int previous = gb_ballot_highest(gb_ballot(true) & gb_lanes_below());
+  const GB_TYPE inclusive = GB_FN(subgroup_inclusive)(value);
+  const GB_TYPE earlier = gb_read_lane(inclusive, previous < 0 ? gb_lane() : uint(previous));
+  return previous < 0 ? GB_FN(identity)() : earlier;
+}
+
+GB_TYPE GB_FN(subgroup_reduce)(GB_TYPE value) {
+  const GB_TYPE inclusive = GB_FN(subgroup_inclusive)(value);
+  return gb_read_last(inclusive);
+}
+
+#endif

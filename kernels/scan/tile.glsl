@@ -1,0 +1,78 @@
+// A tile of a scan, held in registers. Each subgroup owns a contiguous part, in rows of one chunk a
+// lane, so that loads and stores are wide and coalesced. Chunks are numbered in scan order.
+const uint ROWS = ITEMS_PER_THREAD / CHUNK_SIZE;
+const uint TILE_CHUNKS = GROUP_SIZE * ROWS;
+
+Chunk tile_rows[ROWS];
+
+uint chunk_count() { return divide_up(args.size, CHUNK_SIZE); }
+
+uint in_memory(uint chunk) { return BACKWARD != 0 ? chunk_count() - 1 - chunk : chunk; }
+
+Chunk oriented(Chunk values) {
+  Chunk result;
+  [[unroll]] for (uint i = 0; i < CHUNK_SIZE; ++i) {
+    result[i] = values[BACKWARD != 0 ? CHUNK_SIZE - 1 - i : i];
+  }
+  return result;
+}
+
+// Only the chunk that is last in memory can be partial, and a backward scan starts there.
+bool is_whole(uint tile) {
+  if (BACKWARD != 0 && tile == 0 && args.size % CHUNK_SIZE != 0) return false;
+  return (tile + 1) * TILE_CHUNKS <= (BACKWARD != 0 ? chunk_count() : args.size / CHUNK_SIZE);
+}
+
+uint chunk_of(uint tile, uint row) {
+  return tile * TILE_CHUNKS + (gb_subgroup() * ROWS + row) * GB_LANES + gb_lane();
+}
+
+Chunk load_checked(uint chunk) {
+  if (chunk >= chunk_count()) return Chunk(fold_identity());
+  return oriented(load_clipped(args.source, in_memory(chunk), 0, args.size));
+}
+
+// Fills tile_rows, and returns what precedes this subgroup within the tile.
+VALUE load_tile(uint tile, out VALUE tile_total) {
+  if (is_whole(tile)) {
+    [[unroll]] for (uint row = 0; row < ROWS; ++row) {
+      tile_rows[row] = oriented(InChunks(args.source).at[in_memory(chunk_of(tile, row))]);
+    }
+  } else {
+    [[unroll]] for (uint row = 0; row < ROWS; ++row) {
+      tile_rows[row] = load_checked(chunk_of(tile, row));
+    }
+  }
+  VALUE total = fold_identity();
+  [[unroll]] for (uint row = 0; row < ROWS; ++row) {
+    total = fold_combine(total, fold_chunk(tile_rows[row]));
+  }
+  return fold_across_subgroups(fold_subgroup_reduce(total), tile_total);
+}
+
+// Scans the subgroup's next row, and moves `carry` past it.
+Chunk scan_row(Chunk values, inout VALUE carry) {
+  VALUE running = fold_combine(carry, fold_subgroup_exclusive(fold_chunk(values)));
+  [[unroll]] for (uint i = 0; i < CHUNK_SIZE; ++i) {
+    const VALUE before = running;
+    running = fold_combine(running, values[i]);
+    values[i] = EXCLUSIVE != 0 ? before : running;
+  }
+  carry = gb_read_lane(running, GB_LANES - 1);
+  return oriented(values);
+}
+
+// `carry` is everything that precedes this subgroup's part of the tile.
+void store_scanned_tile(uint tile, VALUE carry) {
+  if (is_whole(tile)) {
+    [[unroll]] for (uint row = 0; row < ROWS; ++row) {
+      OutChunks(args.target).at[in_memory(chunk_of(tile, row))] = scan_row(tile_rows[row], carry);
+    }
+  } else {
+    [[unroll]] for (uint row = 0; row < ROWS; ++row) {
+      const uint chunk = chunk_of(tile, row);
+      const Chunk values = scan_row(tile_rows[row], carry);
+      if (chunk < chunk_count()) store_clipped(args.target, in_memory(chunk), 0, args.size, values);
+    }
+  }
+}

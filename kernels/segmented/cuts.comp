@@ -1,0 +1,12 @@
+// Finds where each tile of the merge path starts, a subgroup for each cut, so that the main pass
+// can begin its loads at once. Subgroups share nothing, so there are no barriers.
+#version 460
+#include "common/kernel.glsl"
+#include "segmented/merge_path.glsl"
+
+void main() {
+  const uint tile = global_thread() / GB_LANES;
+  if (is_spare_group() || tile > args.tiles) return;
+  const uint cut = search_cut(tile);
+  if (gb_lane() == 0) Words(args.cuts).at[tile] = cut;
+}

@@ -1,0 +1,43 @@
+set(generated ${PROJECT_BINARY_DIR}/generated)
+
+function(gpubench_embed function root)
+  add_custom_command(
+    OUTPUT ${generated}/${function}.cpp
+    COMMAND ${CMAKE_COMMAND} -DROOT=${root} "-DFILES=${ARGN}" -DFUNCTION=${function}
+            -DOUTPUT=${generated}/${function}.cpp -P ${PROJECT_SOURCE_DIR}/cmake/EmbedFiles.cmake
+    DEPENDS "${root}/$<JOIN:${ARGN},;${root}/>" ${PROJECT_SOURCE_DIR}/cmake/EmbedFiles.cmake
+    VERBATIM)
+  target_sources(gpubench_generated PRIVATE ${generated}/${function}.cpp)
+endfunction()
+
+add_custom_target(gpubench_version
+  COMMAND ${CMAKE_COMMAND} -DROOT=${PROJECT_SOURCE_DIR} -DVERSION=${PROJECT_VERSION}
+          -DOUTPUT=${generated}/version.cpp -P ${PROJECT_SOURCE_DIR}/cmake/Version.cmake
+  BYPRODUCTS ${generated}/version.cpp)
+add_library(gpubench_generated STATIC ${generated}/version.cpp)
+target_include_directories(gpubench_generated PRIVATE .)
+
+set(kernel_root ${PROJECT_SOURCE_DIR}/kernels)
+file(GLOB_RECURSE kernels CONFIGURE_DEPENDS RELATIVE ${kernel_root}
+     ${kernel_root}/*.comp ${kernel_root}/*.glsl)
+gpubench_embed(embedded_kernels ${kernel_root} ${kernels})
+
+gpubench_module(support
+  LIBRARIES gpubench_generated fmt::fmt-header-only spdlog_headers xxhash_headers Threads::Threads)
+gpubench_module(model IMPORTS support)
+gpubench_module(primitives IMPORTS support model)
+gpubench_module(execute IMPORTS support model)
+gpubench_module(gpu IMPORTS support model execute LIBRARIES vulkan_headers shaderc_library)
+gpubench_module(measure IMPORTS support model execute LIBRARIES boost_headers)
+gpubench_module(config IMPORTS support model measure LIBRARIES nlohmann_json::nlohmann_json)
+gpubench_module(results IMPORTS support model measure config)
+gpubench_module(report IMPORTS support model measure config results)
+gpubench_module(bench IMPORTS support model execute measure config results)
+gpubench_module(verify IMPORTS support model execute measure config results bench)
+gpubench_module(cli
+  IMPORTS support model execute measure config results report bench verify
+  LIBRARIES CLI11::CLI11)
+
+add_executable(gpubench main.cpp)
+target_link_libraries(gpubench PRIVATE gpubench_cli gpubench_gpu gpubench_primitives)
+gpubench_configure(gpubench)

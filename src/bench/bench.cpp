@@ -1,0 +1,94 @@
+#include "bench/bench.hpp"
+
+#include <deque>
+
+#include "bench/trial.hpp"
+#include "measure/stream.hpp"
+#include "support/text.hpp"
+
+namespace gpubench {
+
+Bench::Bench(Device& device, const MeasurePolicy& policy)
+    : device_(device),
+      policy_(policy),
+      stopwatch_(device, policy),
+      clock_(stopwatch_, device.info(), policy.clock_tolerance),
+      sampler_(stopwatch_, clock_, policy),
+      heater_(std::in_place, clock_) {}
+
+void Bench::without_heater(const std::function<void()>& work) {
+  heater_.reset();
+  work();
+  heater_.emplace(clock_);
+}
+
+std::vector<CaseResult> Bench::run(const Workload& workload) {
+  Contest contest(device_, workload);
+  std::vector<const Plan*> plans = contest.plans();
+  if (plans.empty()) return contest.results();
+  std::vector<Plan> ceilings;
+  if (!contest.shape().operations) ceilings = ceiling_plans(device_.info(), contest.shape().ports);
+  for (const Plan& plan : ceilings) plans.push_back(&plan);
+  compile_ahead(device_, plans);
+
+  if (const auto limit_ns = policy_.max_run_ns; limit_ns && needs_trial(contest.shape())) {
+    without_heater([&] {
+      clock_.find_peak();
+      skip_overlong_cases(contest, device_, stopwatch_, *limit_ns);
+    });
+  }
+  contest.load();
+  contest.check(0);
+  if (!contest.plans().empty()) without_heater([&] { time(contest, std::move(ceilings)); });
+  contest.check(1);
+  return contest.results();
+}
+
+void Bench::time(Contest& contest, std::vector<Plan> ceiling_candidates) {
+  std::vector<Job*> jobs;
+  contest.for_each_standing([&](Contest::Entrant& entrant) { jobs.push_back(entrant.job.get()); });
+
+  std::deque<Job> streams;
+  std::vector<Job*> candidates;
+  candidates.reserve(ceiling_candidates.size());
+  for (Plan& plan : ceiling_candidates) {
+    candidates.push_back(
+        &streams.emplace_back(device_, std::move(plan), contest.workspace().buffers()));
+  }
+  if (!candidates.empty()) jobs.push_back(candidates[sampler_.fastest(candidates)]);
+
+  const std::vector<Timing> timings = sampler_.sample(jobs);
+  auto timing = timings.begin();
+  contest.for_each_standing([&](Contest::Entrant& entrant) {
+    CaseResult& result = entrant.result;
+    result.timing = *timing++;
+    if (!candidates.empty()) result.ceiling_ns = timings.back().summary.median_ns;
+    warn_if_suspect(result);
+    if (!policy_.per_pass) return;
+    const std::vector<double> medians = sampler_.pass_medians(*entrant.job);
+    for (size_t pass = 0; pass < medians.size(); ++pass)
+      result.passes[pass].median_ns = medians[pass];
+  });
+}
+
+void Bench::warn_if_suspect(CaseResult& result) const {
+  constexpr double kWellUnder = 0.85;
+  if (result.timing && result.ceiling_ns &&
+      result.timing->summary.high_ns + 2 * stopwatch_.step_ns() < kWellUnder * *result.ceiling_ns) {
+    result.warnings.push_back(
+        fmt::format("{}: well under the ceiling, so either time may be mismeasured", kSuspect));
+  }
+}
+
+void Bench::conclude(RunResult& result) {
+  without_heater([&] {
+    const std::array jobs{&stopwatch_.empty_job()};
+    result.empty_dispatch_ns = sampler_.sample(jobs).front().summary.median_ns;
+    result.timer_step_ns = stopwatch_.step_ns();
+    for (CaseResult& each : result.cases) {
+      if (each.timing) clock_.judge(each.timing->clock);
+    }
+  });
+}
+
+}  // namespace gpubench

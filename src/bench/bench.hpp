@@ -1,0 +1,35 @@
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "bench/contest.hpp"
+#include "measure/sampler.hpp"
+
+namespace gpubench {
+
+// Checks and times workloads on one device, which it keeps at its peak between them.
+class Bench {
+ public:
+  Bench(Device& device, const MeasurePolicy& policy);
+
+  [[nodiscard]] std::vector<CaseResult> run(const Workload& workload);
+
+  // Adds the figures that belong to the whole run, and judges every case against the final peak.
+  void conclude(RunResult& result);
+
+ private:
+  // Stops the background load for the duration of `work`, which has the stopwatch to itself.
+  void without_heater(const std::function<void()>& work);
+  void time(Contest& contest, std::vector<Plan> ceiling_candidates);
+  void warn_if_suspect(CaseResult& result) const;
+
+  Device& device_;
+  MeasurePolicy policy_;
+  Stopwatch stopwatch_;
+  ClockWatch clock_;
+  Sampler sampler_;
+  std::optional<Heater> heater_;
+};
+
+}  // namespace gpubench

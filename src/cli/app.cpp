@@ -1,0 +1,68 @@
+#include "cli/app.hpp"
+
+#include <array>
+
+#include "cli/commands.hpp"
+#include "support/embedded.hpp"
+#include "support/log.hpp"
+#include "support/platform.hpp"
+
+namespace gpubench {
+namespace {
+
+struct CommandEntry {
+  const char* name;
+  const char* help;
+  Action (*declare)(CLI::App&, const Tool&);
+};
+
+constexpr auto kCommands = std::to_array<CommandEntry>({
+    {"run", "Check and time the cases of a config", declare_run},
+    {"verify", "Check every variant on awkward inputs, with no timing", declare_verify},
+    {"devices", "List the devices", declare_devices},
+    {"list", "List the primitives and variants, with their parameters", declare_list},
+});
+
+ExitCode failed(ExitCode code, std::string_view message) {
+  log_message(LogLevel::kError, message);
+  return code;
+}
+
+ExitCode perform(const Action& action) {
+  try {
+    const ExitCode code = action();
+    if (std::fflush(stdout) != 0) return failed(ExitCode::kBadInput, "cannot write to stdout");
+    return code;
+  } catch (const Interrupted&) {
+    return failed(ExitCode::kInterrupted, "interrupted");
+  } catch (const InputError& error) {
+    return failed(ExitCode::kBadInput, error.what());
+  } catch (const std::bad_alloc&) {
+    return failed(ExitCode::kDeviceError, "out of host memory");
+  } catch (const std::exception& error) {
+    return failed(ExitCode::kDeviceError, error.what());
+  }
+}
+
+}  // namespace
+
+int run_command_line(const Tool& tool, int argc, char** argv) {
+  CLI::App app{std::string(tool.summary), std::string(tool.name)};
+  app.set_version_flag("--version",
+                       fmt::format("{} {} ({})", tool.name, tool_version(), tool_commit()));
+  app.require_subcommand(1);
+  std::map<const CLI::App*, Action> actions;
+  for (const CommandEntry& entry : kCommands) {
+    CLI::App* command = app.add_subcommand(entry.name, entry.help);
+    actions[command] = entry.declare(*command, tool);
+    command->add_flag_callback("-v,--verbose", [] { set_log_level(LogLevel::kDebug); }, "Log more");
+  }
+  try {
+    app.parse(argc, argv);
+  } catch (const CLI::ParseError& error) {
+    return app.exit(error) == 0 ? 0 : static_cast<int>(ExitCode::kBadInput);
+  }
+  return static_cast<int>(perform(actions.at(app.get_subcommands().front())));
+}
+
+}  // namespace gpubench

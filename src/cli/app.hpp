@@ -1,0 +1,24 @@
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <string_view>
+
+#include "execute/device.hpp"
+#include "model/primitive.hpp"
+
+namespace gpubench {
+
+// What a program brings to the command line that they all share.
+struct Tool {
+  std::string_view name;
+  std::string_view summary;
+  const Catalogue& catalogue;
+  std::function<std::unique_ptr<Backend>()>
+      open_backend;  // only commands that need a device call it
+};
+
+// Returns the exit code.
+int run_command_line(const Tool& tool, int argc, char** argv);
+
+}  // namespace gpubench

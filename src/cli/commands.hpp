@@ -1,0 +1,20 @@
+#pragma once
+
+#include <functional>
+
+#include <CLI/CLI.hpp>
+
+#include "cli/app.hpp"
+#include "support/error.hpp"
+
+namespace gpubench {
+
+// Each declares a command's options, and returns what to do if it is the one chosen.
+using Action = std::function<ExitCode()>;
+
+Action declare_run(CLI::App& command, const Tool& tool);
+Action declare_verify(CLI::App& command, const Tool& tool);
+Action declare_devices(CLI::App& command, const Tool& tool);
+Action declare_list(CLI::App& command, const Tool& tool);
+
+}  // namespace gpubench

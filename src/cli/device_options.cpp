@@ -1,0 +1,61 @@
+#include "cli/device_options.hpp"
+
+#include <regex>
+
+#include "execute/selection.hpp"
+
+namespace gpubench {
+
+void DeviceArguments::declare(CLI::App& command) {
+  command.add_option("--device", query,
+                     "An index, part of a name, a UUID, discrete, integrated, cpu or all");
+  command.add_option_function<uint32_t>(
+      "--queue-family", [this](uint32_t family) { options.queue_family = family; },
+      "The queue family to run on (default: the first with compute and timestamps)");
+  command
+      .add_option_function<std::string>(
+          "--kernel-dir", [this](const std::string& path) { options.kernel_folder = path; },
+          "Files in this folder replace the built-in kernel sources of the same path")
+      ->check(CLI::ExistingDirectory);
+  command.add_option_function<std::string>(
+      "--dump-spirv", [this](const std::string& path) { options.spirv_folder = path; },
+      "Write each compiled kernel into this folder");
+}
+
+void declare_result_output(CLI::App& command, std::string& argument) {
+  command.add_option("-o,--output", argument,
+                     "The result file, or - for stdout (default: a new file under results/)");
+}
+
+ExitCode on_each_device(const Tool& tool, const DeviceArguments& arguments,
+                        const std::string& output_argument,
+                        const std::function<ExitCode(Device&, ResultOutput&)>& work) {
+  const ResultOutput only_output(output_argument);
+  const auto backend = tool.open_backend();
+  const std::vector<size_t> indices = select_devices(backend->devices(), arguments.query);
+  catch_interrupts();
+  ExitCode gravest = ExitCode::kDone;
+  for (const size_t index : indices) {
+    ResultOutput output = indices.size() > 1 ? ResultOutput(output_argument, index) : only_output;
+    const ExitCode code = work(*backend->open(index, arguments.options), output);
+    if (gravest != ExitCode::kWrongOutput && code != ExitCode::kDone) gravest = code;
+  }
+  return gravest;
+}
+
+void CaseFilter::declare(CLI::App& command) {
+  command.add_option("--filter", expression_, "Only the cases whose id matches this regex");
+}
+
+void CaseFilter::apply(Config& config) const {
+  if (expression_.empty()) return;
+  try {
+    const std::regex pattern(expression_, std::regex::icase);
+    config.keep_cases([&](const std::string& id) { return std::regex_search(id, pattern); });
+  } catch (const std::regex_error& error) {
+    throw InputError("--filter: \"{}\" is no regular expression: {}", expression_, error.what());
+  }
+  if (config.workloads.empty()) throw InputError("--filter: no case matches \"{}\"", expression_);
+}
+
+}  // namespace gpubench

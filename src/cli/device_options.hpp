@@ -1,0 +1,39 @@
+// The options of every command that runs kernels.
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include "cli/commands.hpp"
+#include "cli/result_output.hpp"
+#include "config/config.hpp"
+
+namespace gpubench {
+
+struct DeviceArguments {
+  std::string query;
+  DeviceOptions options;
+
+  void declare(CLI::App& command);
+};
+
+void declare_result_output(CLI::App& command, std::string& argument);
+
+// Opens each chosen device in turn, with a place for its result, and returns the gravest exit code.
+ExitCode on_each_device(const Tool& tool, const DeviceArguments& arguments,
+                        const std::string& output_argument,
+                        const std::function<ExitCode(Device&, ResultOutput&)>& work);
+
+// --filter
+class CaseFilter {
+ public:
+  void declare(CLI::App& command);
+
+  // Throws InputError if the expression is bad or leaves no case.
+  void apply(Config& config) const;
+
+ private:
+  std::string expression_;
+};
+
+}  // namespace gpubench

@@ -1,0 +1,75 @@
+#include "bench/bench.hpp"
+#include "cli/commands.hpp"
+#include "cli/device_options.hpp"
+#include "cli/progress.hpp"
+#include "cli/result_output.hpp"
+#include "config/reader.hpp"
+#include "report/table.hpp"
+
+namespace gpubench {
+namespace {
+
+struct RunArguments {
+  std::string config;
+  std::string output;
+  std::vector<std::string> overrides;
+  CaseFilter filter;
+  DeviceArguments device;
+  bool dry_run = false;
+};
+
+void run_workloads(Device& device, const Config& config, RunResult& result, ResultOutput& output) {
+  const Progress progress(config.case_count());
+  Bench bench(device, MeasurePolicy(config.measure));
+  for (const Workload& workload : config.workloads) {
+    progress.show(result.cases.size(), workload.id());
+    for (CaseResult& each : bench.run(workload)) result.cases.push_back(std::move(each));
+    output.checkpoint(result);
+  }
+  bench.conclude(result);
+  result.complete = true;
+}
+
+ExitCode run_on(Device& device, const Tool& tool, Config config, ResultOutput& output) {
+  config.measure = resolve_measure(config.measure, device.info());
+  RunResult result = start_result(tool, "run", device.info(), config);
+  const auto finish = [&] { output.finish(result, result_table(result, use_colour(stdout))); };
+  try {
+    run_workloads(device, config, result, output);
+  } catch (const std::exception&) {
+    if (!result.cases.empty()) finish();
+    throw;
+  }
+  finish();
+  return exit_code_of(result);
+}
+
+ExitCode run(const RunArguments& arguments, const Tool& tool) {
+  Config config = read_config(arguments.config, tool.catalogue, arguments.overrides);
+  arguments.filter.apply(config);
+  if (arguments.dry_run) {
+    for (const Workload& workload : config.workloads) {
+      for (const CaseSpec& spec : workload.cases) fmt::print("{}\n", workload.id_of(spec));
+    }
+    return ExitCode::kDone;
+  }
+  return on_each_device(
+      tool, arguments.device, arguments.output,
+      [&](Device& device, ResultOutput& output) { return run_on(device, tool, config, output); });
+}
+
+}  // namespace
+
+Action declare_run(CLI::App& command, const Tool& tool) {
+  auto arguments = std::make_shared<RunArguments>();
+  command.add_option("CONFIG", arguments->config, "A JSON file of workloads")->required();
+  declare_result_output(command, arguments->output);
+  arguments->device.declare(command);
+  arguments->filter.declare(command);
+  command.add_option("--set", arguments->overrides, "KEY=VALUE: override a value of the config")
+      ->allow_extra_args(false);
+  command.add_flag("--dry-run", arguments->dry_run, "Check the config and list its cases");
+  return [arguments, &tool] { return run(*arguments, tool); };
+}
+
+}  // namespace gpubench

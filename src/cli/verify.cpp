@@ -1,0 +1,94 @@
+#include "cli/commands.hpp"
+#include "cli/device_options.hpp"
+#include "cli/progress.hpp"
+#include "config/reader.hpp"
+#include "config/writer.hpp"
+#include "report/matrix.hpp"
+#include "support/log.hpp"
+#include "verify/expected_failures.hpp"
+#include "verify/sweep_cases.hpp"
+#include "verify/verifier.hpp"
+
+namespace gpubench {
+namespace {
+
+struct VerifyArguments {
+  std::string config;
+  std::string output;
+  std::string expected_failures;
+  SweepDepth depth;
+  CaseFilter filter;
+  DeviceArguments device;
+};
+
+std::string failure_text(const Workload& workload, const CaseResult& result) {
+  return fmt::format("FAIL {}\n  {}\n  To reproduce, run this config: {}\n", result.id,
+                     result.reason, json_text(config_json({.workloads = {workload}})));
+}
+
+ExitCode verify_on(Device& device, const Tool& tool, const Config& config,
+                   ExpectedFailures expected, ResultOutput& output) {
+  RunResult result = start_result(tool, "verify", device.info(), config);
+  const auto finish = [&] {
+    output.finish(result, conformance_matrix(result, use_colour(stdout)));
+  };
+  try {
+    const Progress progress(config.case_count());
+    verify_workloads(device, config.workloads, [&](const Workload& workload, CaseResult each) {
+      if (each.status == Status::kWrong || each.status == Status::kError) {
+        each.expected_failure = expected.excuses(each.id);
+        if (!each.expected_failure) {
+          progress.clear();
+          fmt::print(output.is_stdout() ? stderr : stdout, "{}", failure_text(workload, each));
+        }
+      }
+      progress.show(result.cases.size() + 1, each.id);
+      result.cases.push_back(std::move(each));
+      output.checkpoint(result);
+    });
+  } catch (const std::exception&) {
+    if (!result.cases.empty()) finish();
+    throw;
+  }
+  result.complete = true;
+  finish();
+  for (const std::string& line : expected.unused()) {
+    log(LogLevel::kWarning, "no case failed that matches the expected failure {}", line);
+  }
+  return exit_code_of(result);
+}
+
+ExitCode verify(const VerifyArguments& arguments, const Tool& tool) {
+  const std::vector<Subject> subjects =
+      arguments.config.empty() ? subjects_of(tool.catalogue)
+                               : subjects_of(read_config(arguments.config, tool.catalogue));
+  const ExpectedFailures expected = arguments.expected_failures.empty()
+                                        ? ExpectedFailures()
+                                        : ExpectedFailures(arguments.expected_failures);
+  return on_each_device(tool, arguments.device, arguments.output,
+                        [&](Device& device, ResultOutput& output) {
+                          Config config = sweep_cases(subjects, device.info(), arguments.depth);
+                          arguments.filter.apply(config);
+                          return verify_on(device, tool, config, expected, output);
+                        });
+}
+
+}  // namespace
+
+Action declare_verify(CLI::App& command, const Tool& tool) {
+  auto arguments = std::make_shared<VerifyArguments>();
+  command.add_option("CONFIG", arguments->config, "Sweep only the variants that this config names");
+  declare_result_output(command, arguments->output);
+  arguments->device.declare(command);
+  arguments->filter.declare(command);
+  command.add_flag("--full", arguments->depth.full,
+                   "Try every combination of types, operators and options, not every pair");
+  command.add_option("--share", arguments->depth.share, "Run only this share of the combinations")
+      ->check(CLI::Range(0.0, 1.0));
+  command.add_option("--seed", arguments->depth.seed, "Chooses which share");
+  command.add_option("--expect-failures", arguments->expected_failures,
+                     "A file of case ids that may fail, one a line; * stands for any text");
+  return [arguments, &tool] { return verify(*arguments, tool); };
+}
+
+}  // namespace gpubench

@@ -1,0 +1,44 @@
+// A config with its sweeps expanded.
+#pragma once
+
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "model/primitive.hpp"
+
+namespace gpubench {
+
+struct CaseSpec {
+  std::shared_ptr<const Variant> variant;
+  Settings options;  // only those that the user gave
+};
+
+// One problem, and the cases that share it.
+struct Workload {
+  std::string name;
+  const Primitive* primitive = nullptr;
+  Settings given;
+  std::vector<CaseSpec> cases;
+
+  // Ids hold only what the user gave, so that they are the same on every device and in every
+  // release.
+  [[nodiscard]] std::string id() const;
+  [[nodiscard]] std::string id_of(const CaseSpec& spec) const;
+
+  [[nodiscard]] Workload with_only(const CaseSpec& spec) const {
+    return {name, primitive, given, {spec}};
+  }
+};
+
+struct Config {
+  Settings measure;
+  std::vector<Workload> workloads;
+
+  [[nodiscard]] size_t case_count() const;
+
+  // Drops the cases whose ids do not satisfy `wanted`, and workloads left with none.
+  void keep_cases(const std::function<bool(const std::string& id)>& wanted);
+};
+
+}  // namespace gpubench

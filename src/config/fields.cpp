@@ -1,0 +1,64 @@
+#include "config/fields.hpp"
+
+#include <algorithm>
+
+#include <fmt/format.h>
+
+#include "support/text.hpp"
+
+namespace gpubench {
+
+Fields::Fields(const Node& object) : object_(object) {
+  if (!object.json().is_object()) object.expected("an object");
+  for (const auto& [key, value] : object.json().items()) {
+    members_.push_back({key, object.child(value, key)});
+  }
+}
+
+std::optional<Node> Fields::take(std::string_view name) {
+  if (std::ranges::count(asked_, name) == 0) asked_.push_back(name);
+  return take_quietly(name);
+}
+
+std::optional<Node> Fields::take_quietly(std::string_view name) {
+  std::optional<Node> found;
+  for (Member& member : members_) {
+    if (!same_name(member.key, name)) continue;
+    if (found) member.node.fail("this key appears twice");
+    member.taken = true;
+    found = member.node;
+  }
+  return found;
+}
+
+Node Fields::require(std::string_view name, std::string_view expected) {
+  if (auto node = take(name)) return *node;
+  for (const Member& member : members_) {
+    if (!member.taken && is_typo_of(member.key, name)) {
+      member.node.fail(fmt::format("unknown key (did you mean \"{}\"?)", name));
+    }
+  }
+  object_.child(object_.json(), name).fail(fmt::format("is missing; expected {}", expected));
+}
+
+void Fields::finish() const {
+  for (const Member& member : members_) {
+    if (!member.taken)
+      member.node.fail("unknown key; expected " + expected_names(member.key, asked_));
+  }
+}
+
+std::string read_string(const Node& node, std::string_view expected) {
+  if (!node.json().is_string()) node.expected(expected);
+  return node.json().get<std::string>();
+}
+
+size_t read_name(const Node& node, std::span<const std::string_view> names) {
+  // Some choices are numbers, such as a vector's width.
+  const Json& json = node.json();
+  const std::string found = json.is_string() ? json.get<std::string>() : json_text(json);
+  if (const auto index = find_name(found, names)) return *index;
+  node.expected(expected_names(found, names));
+}
+
+}  // namespace gpubench

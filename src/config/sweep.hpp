@@ -1,0 +1,47 @@
+#pragma once
+
+#include <map>
+#include <optional>
+#include <string_view>
+#include <vector>
+
+#include "config/fields.hpp"
+#include "model/settings.hpp"
+
+namespace gpubench {
+
+inline constexpr size_t kMostCases = 100'000;
+
+// The values that one object of a config gives to parameters. Each may be a list, and so may the
+// whole "layout".
+class Sweep {
+ public:
+  Sweep() = default;
+
+  // Takes these parameters out of `fields`.
+  Sweep(Fields& fields, const Parameters& parameters);
+
+  // The values of `later` replace those of the same parameters.
+  void override_with(const Sweep& later);
+
+  // Every combination. `blamed` is named if there are more than `most`.
+  [[nodiscard]] std::vector<Settings> combinations(size_t most, const Node& blamed) const;
+
+  // Where a parameter's value was written.
+  [[nodiscard]] std::optional<Node> origin(std::string_view name) const;
+
+ private:
+  struct Axis {
+    Node origin;
+    std::vector<Value> values;
+  };
+  using Axes = std::map<std::string_view, Axis>;
+
+  static Axes take_axes(Fields& fields, const Parameters& parameters);
+
+  Axes axes_;
+  std::vector<Axes> layouts_;
+  std::optional<Node> layout_origin_;
+};
+
+}  // namespace gpubench

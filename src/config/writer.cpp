@@ -1,0 +1,60 @@
+#include "config/writer.hpp"
+
+#include "config/values.hpp"
+#include "measure/policy.hpp"
+
+namespace gpubench {
+namespace {
+
+Json workload_json(const Workload& workload) {
+  Json json{{"name", workload.name}, {"primitive", workload.primitive->name}};
+  json.update(settings_json(workload.given));
+  Json& variants = json["variants"] = Json::array();
+  for (const CaseSpec& spec : workload.cases) {
+    Json variant{{"variant", spec.variant->name}};
+    variant.update(settings_json(spec.options));
+    variants.push_back(variant.size() == 1 ? Json(spec.variant->name) : variant);
+  }
+  return json;
+}
+
+Json parameters_json(const Parameters& parameters) {
+  Json list = Json::array();
+  for (const Parameter* parameter : parameters) {
+    list.push_back({{"name", parameter->name},
+                    {"help", parameter->help},
+                    {"values", domain_text(parameter->domain)},
+                    {"default", parameter->fallback ? value_json(*parameter->fallback) : Json()}});
+  }
+  return list;
+}
+
+}  // namespace
+
+Json config_json(const Config& config) {
+  Json json = Json::object();
+  if (!config.measure.values().empty()) json["measure"] = settings_json(config.measure);
+  Json& workloads = json["workloads"] = Json::array();
+  for (const Workload& workload : config.workloads) workloads.push_back(workload_json(workload));
+  return json;
+}
+
+Json catalogue_json(const Catalogue& catalogue) {
+  Json primitives = Json::array();
+  for (const Primitive& primitive : catalogue) {
+    Json variants = Json::array();
+    for (const Variant& variant : primitive.variants) {
+      variants.push_back({{"name", variant.name},
+                          {"help", variant.help},
+                          {"tuned", variant.tuned},
+                          {"options", parameters_json(variant.options)}});
+    }
+    primitives.push_back({{"name", primitive.name},
+                          {"help", primitive.help},
+                          {"parameters", parameters_json(primitive.parameters)},
+                          {"variants", variants}});
+  }
+  return {{"primitives", primitives}, {"measure", parameters_json(measure_parameters())}};
+}
+
+}  // namespace gpubench

@@ -1,0 +1,36 @@
+#pragma once
+
+#include <memory>
+#include <span>
+#include <string>
+
+#include "execute/device.hpp"
+#include "model/problem.hpp"
+
+namespace gpubench {
+
+// A buffer between two guard bands, which show a write outside it.
+class GuardedBuffer {
+ public:
+  // Throws Unsupported if the device cannot hold a buffer so large.
+  GuardedBuffer(Device& device, std::string name, uint64_t bytes);
+
+  [[nodiscard]] Slice contents() const { return {memory_.get(), kGuardBytes, bytes_}; }
+  [[nodiscard]] const std::string& name() const { return name_; }
+
+  void record_guards(Commands& commands) const;
+
+  static Fault check_guards(Device& device, std::span<const GuardedBuffer* const> buffers);
+
+ private:
+  static constexpr uint64_t kGuardBytes = 4096;
+
+  [[nodiscard]] Slice guard_before() const { return {memory_.get(), 0, kGuardBytes}; }
+  [[nodiscard]] Slice guard_after() const { return contents().part(bytes_, kGuardBytes); }
+
+  std::string name_;
+  uint64_t bytes_;
+  std::unique_ptr<Buffer> memory_;
+};
+
+}  // namespace gpubench

@@ -1,0 +1,47 @@
+#pragma once
+
+#include <memory>
+#include <span>
+#include <vector>
+
+#include "execute/device.hpp"
+#include "execute/guarded_buffer.hpp"
+
+namespace gpubench {
+
+// Compiles the plans' kernels on all cores, so that making their jobs finds them ready.
+// Errors wait for the job that needs the kernel.
+void compile_ahead(Device& device, std::span<const Plan* const> plans);
+
+// A plan made ready to run on a device. Built-in kernels, ceilings and canaries all run as jobs.
+class Job {
+ public:
+  // The ports must outlive the job.
+  Job(Device& device, Plan plan, std::span<const GuardedBuffer> ports);
+
+  // Appends one run, with stamps around each barrier between its passes if asked.
+  void record(Commands& commands, bool stamp_passes = false);
+
+  // Does the plan's step on the host, if it has one, and returns how long that took.
+  double finish_on_host();
+
+  // One whole run. Returns its time on the host's clock.
+  double run();
+
+  [[nodiscard]] const Plan& plan() const { return plan_; }
+  [[nodiscard]] const Pipeline& pipeline(size_t pass) const { return *pipelines_[pass]; }
+  [[nodiscard]] std::span<const GuardedBuffer> scratch() const { return scratch_; }
+  [[nodiscard]] Slice buffer(BufferId id) const;
+
+ private:
+  [[nodiscard]] std::vector<uint32_t> constants_of(const Pass& pass) const;
+
+  Device& device_;
+  Plan plan_;
+  std::span<const GuardedBuffer> ports_;
+  std::vector<GuardedBuffer> scratch_;
+  std::vector<std::shared_ptr<const Pipeline>> pipelines_;
+  uint32_t runs_ = 0;
+};
+
+}  // namespace gpubench

@@ -1,0 +1,89 @@
+#include "gpu/backend.hpp"
+
+#include "execute/probe.hpp"
+#include "gpu/adapter.hpp"
+#include "gpu/vulkan_device.hpp"
+
+namespace gpubench {
+namespace {
+
+constexpr std::string_view kDriverAdvice =
+    "Install your GPU's Vulkan driver, or mesa-vulkan-drivers for a software one. On a headless "
+    "machine or in a container, NVIDIA's driver also needs libEGL (libegl1 and libglvnd0).";
+
+vk::raii::Context load_vulkan() {
+  try {
+    return {};
+  } catch (const std::runtime_error&) {
+    throw DeviceError(
+        "the Vulkan loader is missing. Install it (libvulkan1 on Debian and Ubuntu).");
+  }
+}
+
+class VulkanBackend final : public Backend {
+ public:
+  VulkanBackend() : context_(load_vulkan()) {
+    if (context_.getDispatcher()->vkEnumerateInstanceVersion == nullptr ||
+        context_.enumerateInstanceVersion() < VK_API_VERSION_1_2) {
+      throw DeviceError("the Vulkan loader is older than 1.2. Update it (libvulkan1).");
+    }
+    try {
+      create_instance();
+      for (auto& device : vk::raii::PhysicalDevices(instance_)) {
+        adapters_.emplace_back(std::move(device));
+      }
+    } catch (const vk::SystemError& error) {
+      throw DeviceError("no Vulkan driver could be started ({}). {}", error.what(), kDriverAdvice);
+    }
+    if (adapters_.empty()) throw DeviceError("Vulkan finds no device. {}", kDriverAdvice);
+  }
+
+  std::vector<DeviceEntry> devices() override {
+    std::vector<DeviceEntry> entries;
+    entries.reserve(adapters_.size());
+    for (const Adapter& adapter : adapters_) entries.push_back(adapter.entry());
+    return entries;
+  }
+
+  std::unique_ptr<Device> open(size_t index, const DeviceOptions& options) override {
+    auto device = translating_errors(
+        [&] { return open_vulkan_device(adapters_.at(index), options, has_labels_); });
+    probe_device(*device);
+    return device;
+  }
+
+ private:
+  void create_instance() {
+    const auto available = context_.enumerateInstanceExtensionProperties();
+    std::vector<const char*> extensions;
+    has_labels_ = has_extension(available, VK_EXT_DEBUG_UTILS_EXTENSION_NAME);
+    if (has_labels_) extensions.push_back(VK_EXT_DEBUG_UTILS_EXTENSION_NAME);
+    vk::InstanceCreateFlags flags;
+    // MoltenVK is listed only on request.
+    if (has_extension(available, VK_KHR_PORTABILITY_ENUMERATION_EXTENSION_NAME)) {
+      extensions.push_back(VK_KHR_PORTABILITY_ENUMERATION_EXTENSION_NAME);
+      flags = vk::InstanceCreateFlagBits::eEnumeratePortabilityKHR;
+    }
+    const vk::ApplicationInfo application{.pApplicationName = "gpubench",
+                                          .apiVersion = VK_API_VERSION_1_2};
+    instance_ = vk::raii::Instance(
+        context_,
+        vk::InstanceCreateInfo{.flags = flags,
+                               .pApplicationInfo = &application,
+                               .enabledExtensionCount = static_cast<uint32_t>(extensions.size()),
+                               .ppEnabledExtensionNames = extensions.data()});
+  }
+
+  vk::raii::Context context_;
+  vk::raii::Instance instance_ = nullptr;
+  std::vector<Adapter> adapters_;
+  bool has_labels_ = false;
+};
+
+}  // namespace
+
+std::unique_ptr<Backend> open_vulkan() {
+  return translating_errors([] { return std::make_unique<VulkanBackend>(); });
+}
+
+}  // namespace gpubench

@@ -1,0 +1,17 @@
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <optional>
+#include <vector>
+
+#include "model/plan.hpp"
+
+namespace gpubench {
+
+// GLSL to SPIR-V. A file in `folder` replaces the built-in one of the same path.
+// Throws InputError with the compiler's messages.
+std::vector<uint32_t> compile_kernel(const Kernel& kernel,
+                                     const std::optional<std::filesystem::path>& folder);
+
+}  // namespace gpubench

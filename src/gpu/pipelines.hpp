@@ -1,0 +1,41 @@
+#pragma once
+
+#include <map>
+#include <memory>
+#include <mutex>
+#include <span>
+#include <string>
+
+#include "execute/device.hpp"
+#include "gpu/adapter.hpp"
+
+namespace gpubench {
+
+struct VulkanPipeline final : Pipeline {
+  vk::raii::Pipeline handle = nullptr;
+  vk::PipelineLayout layout;
+};
+
+// Builds pipelines, from any thread, and keeps the recent ones.
+class Pipelines {
+ public:
+  Pipelines(const Adapter& adapter, const vk::raii::Device& device, DeviceOptions options);
+
+  [[nodiscard]] std::shared_ptr<const Pipeline> get(const Kernel& kernel);
+
+ private:
+  [[nodiscard]] std::shared_ptr<const Pipeline> build(const Kernel& kernel) const;
+  [[nodiscard]] std::map<std::string, uint64_t> statistics_of(vk::Pipeline pipeline) const;
+
+  const Adapter& adapter_;
+  const vk::raii::Device& device_;
+  DeviceOptions options_;
+  vk::raii::PipelineLayout layout_;
+
+  using Cache = std::map<Kernel, std::shared_ptr<const Pipeline>>;
+  std::mutex mutex_;
+  Cache recent_;
+  Cache older_;
+};
+
+}  // namespace gpubench

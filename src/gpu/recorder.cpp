@@ -1,0 +1,96 @@
+#include "gpu/recorder.hpp"
+
+#include "gpu/buffer.hpp"
+#include "gpu/pipelines.hpp"
+
+namespace gpubench {
+namespace {
+
+using Stage = vk::PipelineStageFlagBits;
+using Access = vk::AccessFlagBits;
+
+vk::Buffer handle_of(const Slice& slice) {
+  return dynamic_cast<const VulkanBuffer&>(*slice.buffer).handle();
+}
+
+class Recorder {
+ public:
+  explicit Recorder(const RecordingTarget& target) : target_(target), out_(target.buffer) {}
+
+  void barrier(vk::PipelineStageFlags from, vk::AccessFlags written, vk::PipelineStageFlags to,
+               vk::AccessFlags used) const {
+    out_.pipelineBarrier(
+        from, to, {}, vk::MemoryBarrier{.srcAccessMask = written, .dstAccessMask = used}, {}, {});
+  }
+
+  void operator()(const command::Fill& fill) const {
+    if (fill.target.bytes == 0) return;
+    out_.fillBuffer(handle_of(fill.target), fill.target.offset, fill.target.bytes, fill.word);
+  }
+
+  void operator()(const command::Upload& upload) const {
+    out_.copyBuffer(
+        target_.staging, handle_of(upload.target),
+        vk::BufferCopy{upload.staging_offset, upload.target.offset, upload.target.bytes});
+  }
+
+  void operator()(const command::Download& download) const {
+    const Slice& source = download.source;
+    out_.copyBuffer(handle_of(source), target_.staging,
+                    vk::BufferCopy{source.offset, download.staging_offset, source.bytes});
+  }
+
+  void operator()(const command::Dispatch& dispatch) const {
+    const auto& pipeline = dynamic_cast<const VulkanPipeline&>(*dispatch.pipeline);
+    if (target_.has_labels) out_.beginDebugUtilsLabelEXT({.pLabelName = dispatch.label});
+    out_.bindPipeline(vk::PipelineBindPoint::eCompute, *pipeline.handle);
+    out_.pushConstants<uint32_t>(pipeline.layout, vk::ShaderStageFlagBits::eCompute, 0,
+                                 dispatch.constants);
+    if (const auto* grid = std::get_if<Grid>(&dispatch.groups)) {
+      out_.dispatch(grid->x, grid->y, 1);
+    } else {
+      const auto& arguments = std::get<Slice>(dispatch.groups);
+      out_.dispatchIndirect(handle_of(arguments), arguments.offset);
+    }
+    if (target_.has_labels) out_.endDebugUtilsLabelEXT();
+  }
+
+  void operator()(const command::Barrier& wait) const {
+    vk::PipelineStageFlags to = Stage::eComputeShader;
+    vk::AccessFlags used = Access::eShaderRead | Access::eShaderWrite;
+    if (wait.before_indirect) {
+      to |= Stage::eDrawIndirect;
+      used |= Access::eIndirectCommandRead;
+    }
+    barrier(Stage::eComputeShader, Access::eShaderWrite, to, used);
+  }
+
+  void operator()(const command::Stamp& /*stamp*/) {
+    out_.writeTimestamp(Stage::eBottomOfPipe, target_.stamps, stamps_++);
+  }
+
+ private:
+  const RecordingTarget& target_;
+  const vk::raii::CommandBuffer& out_;
+  uint32_t stamps_ = 0;
+};
+
+}  // namespace
+
+uint32_t record_commands(const RecordingTarget& target, std::span<const Command> commands) {
+  const auto stamps = static_cast<uint32_t>(std::ranges::count_if(
+      commands, [](const Command& each) { return std::holds_alternative<command::Stamp>(each); }));
+  if (stamps > kMostStamps) throw DeviceError("{} timestamps do not fit one submission", stamps);
+
+  Recorder recorder(target);
+  target.buffer.begin({.flags = vk::CommandBufferUsageFlagBits::eOneTimeSubmit});
+  if (stamps > 0) target.buffer.resetQueryPool(target.stamps, 0, stamps);
+  recorder.barrier(Stage::eAllCommands, Access::eMemoryWrite, Stage::eAllCommands,
+                   Access::eMemoryRead | Access::eMemoryWrite);
+  for (const Command& each : commands) std::visit(recorder, each);
+  recorder.barrier(Stage::eAllCommands, Access::eMemoryWrite, Stage::eHost, Access::eHostRead);
+  target.buffer.end();
+  return stamps;
+}
+
+}  // namespace gpubench

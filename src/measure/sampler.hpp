@@ -1,0 +1,43 @@
+#pragma once
+
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "measure/clock_watch.hpp"
+#include "measure/statistics.hpp"
+#include "measure/timing.hpp"
+
+namespace gpubench {
+
+// Decides which samples to take, and which to keep.
+class Sampler {
+ public:
+  Sampler(Stopwatch& stopwatch, ClockWatch& clock, const MeasurePolicy& policy)
+      : stopwatch_(stopwatch), clock_(clock), policy_(policy) {}
+
+  // Samples the jobs in interleaved rounds, so that drift and order favour none, until each is
+  // precise or has spent its budget. Samples taken below the peak are taken again, for a while.
+  [[nodiscard]] std::vector<Timing> sample(std::span<Job* const> jobs);
+
+  // The index of the fastest job, from a few samples of each.
+  [[nodiscard]] size_t fastest(std::span<Job* const> jobs);
+
+  // The median time of each pass, from samples of their own.
+  [[nodiscard]] std::vector<double> pass_medians(Job& job);
+
+ private:
+  struct Contender;
+
+  void take_batch(Contender& contender);
+  [[nodiscard]] bool drop_slow_batches(Contender& contender, double& patience_ns) const;
+  [[nodiscard]] bool is_spent(const Contender& contender) const;
+  [[nodiscard]] Timing timing_of(const Contender& contender) const;
+  [[nodiscard]] bool is_done(const Contender& contender) const;
+
+  Stopwatch& stopwatch_;
+  ClockWatch& clock_;
+  MeasurePolicy policy_;
+};
+
+}  // namespace gpubench

@@ -1,0 +1,57 @@
+#pragma once
+
+#include <functional>
+#include <optional>
+#include <vector>
+
+#include "execute/job.hpp"
+#include "measure/clock_evidence.hpp"
+#include "measure/policy.hpp"
+#include "measure/timer.hpp"
+
+namespace gpubench {
+
+struct Batch {
+  std::vector<double> run_ns;
+  double host_finish_ns = 0;  // included in run_ns
+  Canary canary;              // the slower of those before and after the runs
+  double elapsed_ns = 0;
+};
+
+// Builds and submits the timed command sequences. One thread uses it at a time.
+class Stopwatch {
+ public:
+  Stopwatch(Device& device, const MeasurePolicy& policy);
+
+  // Times so many runs, each from the policy's cache state, in one submission between canaries.
+  // A job that finishes on the host is run once.
+  [[nodiscard]] Batch time(Job& job, uint32_t runs);
+
+  // One run, with each pass timed apart.
+  [[nodiscard]] std::vector<double> time_passes(Job& job);
+
+  // One run, in whatever state the device is.
+  [[nodiscard]] double time_once(Job& job);
+
+  // A short burst of load, with a canary.
+  [[nodiscard]] Batch heat();
+
+  [[nodiscard]] Job& empty_job() { return empty_; }
+  [[nodiscard]] double step_ns() const { return timer_.step_ns(); }
+
+ private:
+  void record_cache_state(Commands& commands, Job& job, bool is_first);
+  void record_canary(Commands& commands);
+  [[nodiscard]] Batch canary_batch(const std::function<void(Commands&)>& record_runs);
+  [[nodiscard]] Spans submit(const std::function<void(Commands&)>& record);
+
+  Device& device_;
+  Cache cache_;
+  Timer timer_;
+  std::vector<GuardedBuffer> evicted_;
+  Job evict_;
+  Job canary_;
+  Job empty_;
+};
+
+}  // namespace gpubench

@@ -1,0 +1,19 @@
+// Plans that only move bytes: the ceilings, and the read that evicts the caches.
+#pragma once
+
+#include <vector>
+
+#include "model/device_info.hpp"
+#include "model/plan.hpp"
+#include "model/problem.hpp"
+
+namespace gpubench {
+
+// Plain kernels of several shapes that read and write the ports' least bytes. The fastest of them
+// sets the ceiling.
+std::vector<Plan> ceiling_plans(const DeviceInfo& device, std::span<const Port> ports);
+
+// Reads the whole of one buffer.
+Plan read_plan(const DeviceInfo& device, uint64_t bytes);
+
+}  // namespace gpubench

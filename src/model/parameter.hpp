@@ -1,0 +1,82 @@
+// A parameter is declared once. Config checking, `list` and `verify` all read the declaration.
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <variant>
+#include <vector>
+
+namespace gpubench {
+
+// Shared, because a sweep copies its settings into every case.
+class CountList {
+ public:
+  explicit CountList(std::vector<uint32_t> counts)
+      : counts_(std::make_shared<const std::vector<uint32_t>>(std::move(counts))) {}
+
+  [[nodiscard]] const std::vector<uint32_t>& counts() const { return *counts_; }
+  bool operator==(const CountList& other) const {
+    return counts_ == other.counts_ || *counts_ == *other.counts_;
+  }
+
+ private:
+  std::shared_ptr<const std::vector<uint32_t>> counts_;
+};
+
+using Value = std::variant<bool, uint64_t, double, std::string, CountList>;
+
+// Short enough for an id: a long list of counts appears as its length and a hash.
+std::string value_text(const Value& value);
+
+struct Flag {};
+
+struct Whole {
+  uint64_t least = 0;
+  uint64_t most = 0;
+  uint64_t multiple_of = 1;
+  bool power_of_two = false;
+};
+
+struct Real {
+  double least = 0;
+  double most = 0;
+};
+
+// An enum's names, in the order of its values.
+struct Choice {
+  std::vector<std::string_view> names;
+};
+
+struct Counts {};
+
+using Domain = std::variant<Flag, Whole, Real, Choice, Counts>;
+
+// What a value must be, as in "expected ...".
+std::string domain_text(const Domain& domain);
+
+struct Parameter {
+  std::string_view name;  // "layout.items" is the key "items" of the object "layout"
+  std::string_view help;
+  Domain domain;
+  std::optional<Value> fallback;
+  std::vector<Value> samples;  // what `verify` tries; empty means every flag or choice
+};
+
+using Parameters = std::vector<const Parameter*>;
+
+// A parameter whose value the code sees as a T.
+template <class T>
+struct Key : Parameter {};
+
+// A literal whole number, for declarations.
+inline Value whole(uint64_t number) { return number; }
+
+template <class... Numbers>
+std::vector<Value> wholes(Numbers... numbers) {
+  return {whole(numbers)...};
+}
+
+}  // namespace gpubench

@@ -1,0 +1,142 @@
+#include "model/planner.hpp"
+
+#include <algorithm>
+#include <bit>
+
+#include "model/options.hpp"
+#include "support/numeric.hpp"
+#include "support/text.hpp"
+
+namespace gpubench {
+namespace {
+
+// Room for the few single words of shared memory that kernels declare.
+constexpr uint64_t kSharedAllowance = 128;
+
+// Puts addresses first, so that none needs padding, and returns the members of the push constants.
+std::string declare(std::vector<Argument>& arguments) {
+  const auto is_address = [](const Argument& argument) {
+    return std::holds_alternative<BufferId>(argument.value);
+  };
+  std::ranges::stable_partition(arguments, is_address);
+  std::string members;
+  for (const Argument& argument : arguments) {
+    members += fmt::format("{} {}; ", is_address(argument) ? "uvec2" : "uint", argument.name);
+  }
+  return members;
+}
+
+}  // namespace
+
+Planner::Planner(const DeviceInfo& device, Settings given, size_t port_count)
+    : device_(device), given_(std::move(given)), port_count_(port_count) {
+  define("GB_SUBGROUPS", 0);
+}
+
+void Planner::prefer_subgroups() {
+  if (option(kSubgroups, device_.features.contains(Feature::kSubgroups))) require_subgroups();
+}
+
+void Planner::require_subgroups() {
+  require(Feature::kSubgroups);
+  const DeviceLimits& limits = device_.limits;
+  lanes_ = option(kSubgroupSize, device_.identity.subgroup_size);
+  if (lanes_ < limits.least_subgroup_size || lanes_ > limits.most_subgroup_size) {
+    throw Unsupported("the device cannot run subgroups of {} lanes", lanes_);
+  }
+  define("GB_SUBGROUPS", 1);
+  define("GB_LANES", lanes_);
+}
+
+uint32_t Planner::group_size(uint32_t preferred, uint64_t shared_per_thread,
+                             uint64_t shared_per_subgroup) {
+  const DeviceLimits& limits = device_.limits;
+  uint32_t most = limits.group_size;
+  if (lanes_ > 1 && limits.can_pin_subgroups()) {
+    most = static_cast<uint32_t>(
+        std::min<uint64_t>(most, uint64_t{limits.pinned_subgroups_per_group} * lanes_));
+  }
+  const auto shared_bytes = [&](uint32_t size) {
+    return size * shared_per_thread + size / lanes_ * shared_per_subgroup + kSharedAllowance;
+  };
+  const auto least = static_cast<uint32_t>(std::get<Whole>(kGroupSize.domain).least);
+  uint32_t size = std::max(std::min(preferred, std::bit_floor(most)), lanes_);
+  while (size > std::max(least, lanes_) && shared_bytes(size) > limits.shared_bytes) size /= 2;
+
+  group_size_ = option(kGroupSize, size);
+  if (group_size_ > most) {
+    throw Unsupported("groups of {} threads are over the device's limit of {}", group_size_, most);
+  }
+  if (group_size_ < lanes_) {
+    throw Unsupported("a group of {} threads is less than a subgroup of {}", group_size_, lanes_);
+  }
+  if (shared_bytes(group_size_) > limits.shared_bytes) {
+    throw Unsupported("needs {} of shared memory, and the device has {}",
+                      bytes_text(shared_bytes(group_size_)), bytes_text(limits.shared_bytes));
+  }
+  define("GROUP_SIZE", group_size_);
+  return group_size_;
+}
+
+void Planner::require(Feature feature) const {
+  if (!device_.features.contains(feature)) {
+    throw Unsupported("the device lacks {}", name_of(feature));
+  }
+}
+
+void Planner::require_loop(uint64_t steps) const {
+  const auto limit = device_.limits.loop_steps;
+  if (limit && steps > *limit) {
+    throw Unsupported("the driver silently ends loops after {} steps, and this input may need {}",
+                      count_text(*limit), count_text(steps));
+  }
+}
+
+void Planner::define(const std::string& name, std::string_view value) { defines_[name] = value; }
+
+void Planner::define(const std::string& name, uint64_t value) {
+  defines_[name] = std::to_string(value);
+}
+
+BufferId Planner::scratch(std::string name, uint64_t bytes) {
+  plan_.scratch.push_back({std::move(name), bytes});
+  return static_cast<BufferId>(port_count_ + plan_.scratch.size() - 1);
+}
+
+Grid Planner::grid_of(uint64_t groups) const {
+  const DeviceLimits& limits = device_.limits;
+  const uint32_t most_x = std::min(limits.groups_x, given_.find(kMaxGroupsX).value_or(~0U));
+  const uint64_t rows = divide_up(groups, most_x);
+  if (rows > limits.groups_y) {
+    throw Unsupported("{} groups do not fit in one dispatch", count_text(groups));
+  }
+  return {static_cast<uint32_t>(divide_up(groups, rows)), static_cast<uint32_t>(rows)};
+}
+
+void Planner::dispatch(PassSpec pass) {
+  const uint64_t groups = std::max<uint64_t>(pass.groups, 1);
+  pass.arguments.push_back({"group_count", groups});
+  pass.defines["ARGUMENTS"] = declare(pass.arguments);
+  pass.defines.insert(defines_.begin(), defines_.end());
+  Pass made{.label = std::move(pass.label),
+            .kernel = {.source = std::move(pass.source),
+                       .defines = std::move(pass.defines),
+                       .subgroup_size = lanes_ > 1 ? lanes_ : 0},
+            .arguments = std::move(pass.arguments),
+            .groups = grid_of(groups)};
+  if (pass.indirect) made.groups = *pass.indirect;
+  plan_.passes.push_back(std::move(made));
+}
+
+void Planner::tile_edges(uint64_t size) {
+  if (lanes_ > 1) {
+    edge(lanes_);
+    edge(size / group_size_ * lanes_);
+  }
+  edge(size);
+  edge(size * 2);
+  edge(size * (lanes_ + 2));  // more tiles than one step of a look-back sees
+  if (const auto most_x = given_.find(kMaxGroupsX)) edge(size * *most_x);
+}
+
+}  // namespace gpubench

@@ -1,0 +1,79 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <string_view>
+#include <type_traits>
+#include <vector>
+
+#include "model/device_info.hpp"
+#include "model/plan.hpp"
+
+namespace gpubench {
+
+struct PassSpec {
+  std::string label;
+  std::string source;
+  Defines defines;
+  uint64_t groups = 1;
+  std::optional<BufferId> indirect;
+  std::vector<Argument> arguments;
+};
+
+// Builds a plan within a device's limits. Whatever the device cannot do throws Unsupported.
+class Planner {
+ public:
+  Planner(const DeviceInfo& device, Settings given, size_t port_count);
+
+  [[nodiscard]] const DeviceInfo& device() const { return device_; }
+  [[nodiscard]] const Settings& given() const { return given_; }
+
+  // The user's value or else `preferred`; the plan records which was used.
+  template <class T>
+  T option(const Key<T>& key, std::type_identity_t<T> preferred) {
+    T value = given_.find(key).value_or(preferred);
+    plan_.options.set(key, value);
+    return value;
+  }
+
+  // Kernels are compiled without subgroup operations unless one of these is called first.
+  void prefer_subgroups();
+  void require_subgroups();
+  [[nodiscard]] uint32_t lanes() const { return lanes_; }
+
+  // Settles the group size of every later pass, lowering `preferred` until the device can run it.
+  // The shared memory is an upper bound: so many bytes for each thread, and for each subgroup.
+  uint32_t group_size(uint32_t preferred, uint64_t shared_per_thread = 0,
+                      uint64_t shared_per_subgroup = 0);
+
+  void require(Feature feature) const;
+  // `steps` bounds the loop steps of any one subgroup, summed over all its loops.
+  void require_loop(uint64_t steps) const;
+
+  // A macro for every later pass.
+  void define(const std::string& name, std::string_view value);
+  void define(const std::string& name, uint64_t value);
+
+  BufferId scratch(std::string name, uint64_t bytes);
+  void dispatch(PassSpec pass);
+  void finish_on_host(HostFinish finish) { plan_.host_finish = std::move(finish); }
+
+  // Says that a group takes `size` inputs, so that `verify` tries sizes around each boundary.
+  void tile_edges(uint64_t size);
+  void edge(uint64_t size) { plan_.edges.push_back(size); }
+
+  [[nodiscard]] Plan finish() && { return std::move(plan_); }
+
+ private:
+  [[nodiscard]] Grid grid_of(uint64_t groups) const;
+
+  const DeviceInfo& device_;
+  Settings given_;
+  size_t port_count_;
+  Plan plan_;
+  Defines defines_;
+  uint32_t lanes_ = 1;
+  uint32_t group_size_ = 0;
+};
+
+}  // namespace gpubench

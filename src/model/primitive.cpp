@@ -1,0 +1,17 @@
+#include "model/primitive.hpp"
+
+namespace gpubench {
+
+Objection objection_to(const Variant& variant, const Settings& settings) {
+  return variant.objection ? variant.objection(settings) : std::nullopt;
+}
+
+Plan make_plan(const Variant& variant, const Problem& problem, const DeviceInfo& device,
+               const Settings& settings) {
+  if (const auto objection = objection_to(variant, settings)) throw Unsupported("{}", *objection);
+  Planner planner(device, settings, problem.shape().ports.size());
+  variant.plan(problem, planner);
+  return std::move(planner).finish();
+}
+
+}  // namespace gpubench

@@ -1,0 +1,71 @@
+// The declarations from which every command learns of primitives and their variants.
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "model/device_info.hpp"
+#include "model/planner.hpp"
+#include "model/problem.hpp"
+#include "model/settings.hpp"
+
+namespace gpubench {
+
+// Why something has no meaning for these settings on any device, or nothing.
+using Objection = std::optional<std::string>;
+
+struct Variant {
+  std::string name;
+  std::string_view help;
+  bool tuned = false;  // ours, as against a classic technique
+  Parameters options;
+  std::function<Objection(const Settings&)> objection;
+  std::function<void(const Problem&, Planner&)> plan;
+};
+
+struct Primitive {
+  std::string_view name;
+  std::string_view help;
+  Parameters parameters;
+  // Throws BadSetting, and touches no device.
+  std::function<void(const Settings&)> validate;
+  std::function<std::unique_ptr<Problem>(const Settings&, const DeviceInfo&)> make_problem;
+  // For `verify`: inputs on both sides of each edge, and others that tend to break kernels.
+  // Called with no edges, it starts with the smallest input that is not empty.
+  std::function<std::vector<Settings>(std::span<const uint64_t> edges)> awkward_inputs;
+  std::vector<Variant> variants;
+};
+
+using Catalogue = std::vector<Primitive>;
+
+// For a problem that is cheap to construct from its settings alone.
+template <class Concrete>
+void validate_as(const Settings& settings) {
+  [[maybe_unused]] const Concrete problem(settings);
+}
+
+template <class Concrete>
+std::unique_ptr<Problem> make_as(const Settings& settings, const DeviceInfo& /*device*/) {
+  return std::make_unique<Concrete>(settings);
+}
+
+// Lets a variant's function take its own primitive's problem.
+template <class Concrete>
+auto planned_by(void (*plan)(const Concrete&, Planner&)) {
+  return [plan](const Problem& problem, Planner& planner) {
+    plan(dynamic_cast<const Concrete&>(problem), planner);
+  };
+}
+
+Objection objection_to(const Variant& variant, const Settings& settings);
+
+// Throws Unsupported with the reason where the variant cannot run.
+Plan make_plan(const Variant& variant, const Problem& problem, const DeviceInfo& device,
+               const Settings& settings);
+
+}  // namespace gpubench

@@ -1,0 +1,81 @@
+// A problem makes inputs, states the least bytes moved, and checks outputs on the host.
+// Both directions stream in blocks, so that host memory does not grow with a buffer.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <functional>
+#include <memory>
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "model/plan.hpp"
+
+namespace gpubench {
+
+inline constexpr uint32_t kPoison = 0xDEADBEEF;
+inline constexpr uint64_t kMostElements = uint64_t{1} << 30;
+
+enum class Role : uint8_t { kInput, kOutput };
+
+// A buffer that belongs to the problem, and that all its variants share.
+struct Port {
+  std::string name;
+  Role role = Role::kInput;
+  uint64_t bytes = 0;
+  uint64_t least_bytes = 0;   // how much of it any solution must read or write
+  uint32_t poison = kPoison;  // fills an output before a checked run
+};
+
+struct ProblemShape {
+  std::vector<Port> ports;
+  uint64_t items = 0;
+  uint64_t work = 0;  // what a run's time grows with
+  // Set where the problem times a chain of this many operations, and memory sets no ceiling.
+  std::optional<uint64_t> operations;
+  std::string description;
+};
+
+class Outputs {
+ public:
+  using Visitor = std::function<void(uint64_t offset, std::span<const std::byte> block)>;
+
+  virtual ~Outputs() = default;
+
+  // Hands the bytes [begin, end) of a port to `visit` in blocks, from several threads at once.
+  virtual void read(BufferId port, uint64_t begin, uint64_t end, const Visitor& visit) = 0;
+};
+
+// What is wrong with an output, or nothing.
+using Fault = std::optional<std::string>;
+
+// One input, and the judge of outputs for it.
+class DataSet {
+ public:
+  virtual ~DataSet() = default;
+
+  // Called from several threads at once.
+  virtual void fill(BufferId port, uint64_t offset, std::span<std::byte> block) const = 0;
+  [[nodiscard]] virtual Fault check(Outputs& outputs) const = 0;
+};
+
+class Problem {
+ public:
+  virtual ~Problem() = default;
+
+  [[nodiscard]] virtual ProblemShape shape() const = 0;
+
+  // Variation 0 is the input that is timed. The others fit the same buffers and plans, but have
+  // different answers, so that state left over from an earlier run cannot pass.
+  [[nodiscard]] virtual std::unique_ptr<DataSet> data(uint32_t variation) const = 0;
+
+  // How many variations a thorough check needs.
+  [[nodiscard]] virtual uint32_t variations() const { return 2; }
+
+  // A problem like this one with about 1/factor of its work, for estimating its time.
+  [[nodiscard]] virtual std::unique_ptr<Problem> shrunk(uint64_t factor) const = 0;
+};
+
+}  // namespace gpubench

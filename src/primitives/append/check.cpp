@@ -1,0 +1,176 @@
+#include <algorithm>
+#include <numeric>
+
+#include "primitives/append/problem.hpp"
+#include "primitives/common/claim_mask.hpp"
+#include "primitives/common/mismatches.hpp"
+#include "support/parallel.hpp"
+#include "support/random.hpp"
+
+namespace gpubench {
+namespace {
+
+// The multiplicative inverse modulo 2^32, by Newton's iteration.
+consteval uint32_t inverse(uint32_t odd) {
+  uint32_t result = odd;
+  while (result * odd != 1) result *= 2 - odd * result;
+  return result;
+}
+
+// Random-looking values that are all different, so that an output names the input it came from.
+// That makes the exact multiset check a bit mask, where it would otherwise be a sort.
+class DistinctValues {
+ public:
+  DistinctValues(uint64_t seed, uint32_t variation)
+      : key_(static_cast<uint32_t>(Random(seed).bits(variation))) {}
+
+  [[nodiscard]] uint32_t at(uint64_t index) const {
+    return spread(spread(spread(static_cast<uint32_t>(index) + key_) * kFirst) * kSecond);
+  }
+
+  [[nodiscard]] uint32_t index_of(uint32_t value) const {
+    return spread(spread(spread(value) * inverse(kSecond)) * inverse(kFirst)) - key_;
+  }
+
+ private:
+  static constexpr uint32_t kFirst = 0x9E3779B1;
+  static constexpr uint32_t kSecond = 0x85EBCA77;
+
+  // Its own inverse.
+  static uint32_t spread(uint32_t word) { return word ^ word >> 16; }
+
+  uint32_t key_;
+};
+
+constexpr uint64_t kInputsPerBlock = uint64_t{1} << 14;
+
+// The first slot of each block of inputs, and the total at the end.
+std::vector<uint64_t> block_starts(const AppendProblem& problem, DistinctValues values) {
+  std::vector<uint64_t> starts(divide_up(problem.size, kInputsPerBlock) + 1);
+  parallel_ranges(problem.size, kInputsPerBlock, [&](uint64_t begin, uint64_t end) {
+    uint64_t slots = 0;
+    for (uint64_t index = begin; index < end; ++index)
+      slots += problem.rule.slots(values.at(index));
+    starts[begin / kInputsPerBlock + 1] = slots;
+  });
+  std::partial_sum(starts.begin(), starts.end(), starts.begin());
+  return starts;
+}
+
+class AppendData final : public DataSet {
+ public:
+  AppendData(AppendProblem problem, uint32_t variation)
+      : problem_(std::move(problem)),
+        values_(problem_.seed, variation),
+        starts_(block_starts(problem_, values_)),
+        total_(starts_.back()) {}
+
+  void fill(BufferId /*port*/, uint64_t offset, std::span<std::byte> block) const override {
+    uint64_t index = offset / kWordBytes;
+    for (uint32_t& value : view_as<uint32_t>(block)) value = values_.at(index++);
+  }
+
+  [[nodiscard]] Fault check(Outputs& outputs) const override {
+    const uint64_t written = std::min(total_, problem_.capacity);
+    Fault fault = check_values(outputs, written);
+    if (!fault) fault = check_word(outputs, AppendProblem::kTotal, "total", 0, total_);
+    if (!fault) {
+      fault = check_unwritten(outputs, AppendProblem::kTarget, "target", kWordBytes, written,
+                              problem_.capacity);
+    }
+    if (!fault && problem_.groups_of) fault = check_second_pass(outputs, *problem_.groups_of);
+    return fault;
+  }
+
+ private:
+  [[nodiscard]] Fault check_values(Outputs& outputs, uint64_t written) const {
+    ClaimMask masks(problem_.ordered ? 0 : problem_.size * problem_.rule.per_item);
+    Mismatches all;
+    outputs.read(AppendProblem::kTarget, 0, written * kWordBytes,
+                 [&](uint64_t offset, std::span<const std::byte> block) {
+                   Mismatches::Block bad(all);
+                   if (problem_.ordered) {
+                     compare_in_order(view_as<uint32_t>(block), offset / kWordBytes, bad);
+                   } else {
+                     claim_all(view_as<uint32_t>(block), offset / kWordBytes, masks, bad);
+                   }
+                 });
+    return all.fault("target", written);
+  }
+
+  // If every slot claims a bit of its own, as many slots as bits leave nothing missing.
+  void claim_all(std::span<const uint32_t> found, uint64_t slot, ClaimMask& masks,
+                 Mismatches::Block& bad) const {
+    for (const uint32_t value : found) {
+      const uint64_t index = values_.index_of(value);
+      const uint32_t slots = index < problem_.size ? problem_.rule.slots(value) : 0;
+      uint32_t copy = 0;
+      while (copy < slots && !masks.claim(index * problem_.rule.per_item + copy)) ++copy;
+      if (copy == slots) {
+        bad.add(slot, [&] {
+          if (slots > 0) return fmt::format("input {} appears too often", index);
+          if (value == kPoison) return std::string("nothing written");
+          return fmt::format("found {}, which is no kept input", value);
+        });
+      }
+      ++slot;
+    }
+  }
+
+  void compare_in_order(std::span<const uint32_t> found, uint64_t first,
+                        Mismatches::Block& bad) const {
+    const uint64_t block = std::ranges::upper_bound(starts_, first) - starts_.begin() - 1;
+    const uint64_t end = first + found.size();
+    uint64_t slot = starts_[block];
+    for (uint64_t index = block * kInputsPerBlock; slot < end; ++index) {
+      const uint32_t value = values_.at(index);
+      const uint64_t next = slot + problem_.rule.slots(value);
+      for (uint64_t own = std::max(slot, first); own < std::min(next, end); ++own) {
+        const uint32_t actual = found[own - first];
+        if (actual != value) bad.add(own, [&] { return mismatch_text(value, actual); });
+      }
+      slot = next;
+    }
+  }
+
+  [[nodiscard]] Fault check_second_pass(Outputs& outputs, uint64_t groups_of) const {
+    const uint64_t groups = divide_up(total_, groups_of);
+    Fault fault = check_word(outputs, AppendProblem::kDispatch, "dispatch x", 0, groups);
+    if (!fault) fault = check_word(outputs, AppendProblem::kDispatch, "dispatch y", 1, 1);
+    if (!fault) fault = check_word(outputs, AppendProblem::kDispatch, "dispatch z", 2, 1);
+    if (fault) return fault;
+
+    Mismatches all;
+    outputs.read(AppendProblem::kVisits, 0, groups * kWordBytes,
+                 [&](uint64_t offset, std::span<const std::byte> block) {
+                   Mismatches::Block bad(all);
+                   uint64_t group = offset / kWordBytes;
+                   for (const uint32_t found : view_as<uint32_t>(block)) {
+                     const auto own =
+                         static_cast<uint32_t>(std::min(total_ - group * groups_of, groups_of));
+                     if (found != own) bad.add(group, [&] { return mismatch_text(own, found); });
+                     ++group;
+                   }
+                 });
+    if (fault = all.fault("visits", groups); fault) return fault;
+    return check_unwritten(outputs, AppendProblem::kVisits, "visits", kWordBytes, groups,
+                           problem_.most_groups() + 1);
+  }
+
+  AppendProblem problem_;
+  DistinctValues values_;
+  std::vector<uint64_t> starts_;
+  uint64_t total_;
+};
+
+}  // namespace
+
+uint64_t count_slots(const AppendProblem& problem) {
+  return block_starts(problem, DistinctValues(problem.seed, 0)).back();
+}
+
+std::unique_ptr<DataSet> AppendProblem::data(uint32_t variation) const {
+  return std::make_unique<AppendData>(*this, variation);
+}
+
+}  // namespace gpubench

@@ -1,0 +1,125 @@
+#include "primitives/append/problem.hpp"
+
+#include <algorithm>
+
+#include "primitives/common/parameters.hpp"
+#include "support/numeric.hpp"
+#include "support/text.hpp"
+
+namespace gpubench {
+namespace {
+
+const Key<double> kKeep{{
+    .name = "keep",
+    .help = "the share of inputs that pass the test",
+    .domain = Real{.most = 1},
+    .fallback = 0.5,
+    .samples = {0.0, 0.03, 1.0},
+}};
+
+const Key<uint32_t> kPerItem{{
+    .name = "per_item",
+    .help = "slots that a kept input claims",
+    .domain = Whole{.least = 1, .most = 256},
+    .fallback = whole(1),
+    .samples = wholes(3),
+}};
+
+const Key<bool> kVarying{{
+    .name = "varying",
+    .help = "a kept input claims from 1 to per_item slots, according to its value",
+    .domain = Flag{},
+    .fallback = false,
+}};
+
+const Key<uint32_t> kIndirectGroupsOf{{
+    .name = "indirect_groups_of",
+    .help = "also dispatch a second pass indirectly, a group for so many outputs",
+    .domain = Whole{.least = 1, .most = 1 << 20},
+    .samples = wholes(50),
+}};
+
+// The highest value stands in for inputs past the end, so no test may keep it.
+uint32_t keep_threshold(double keep) {
+  return static_cast<uint32_t>(std::min(keep * 0x1p31, 0x1p31 - 1));
+}
+
+std::unique_ptr<Problem> counted(AppendProblem problem) {
+  problem.total = count_slots(problem);
+  return std::make_unique<AppendProblem>(std::move(problem));
+}
+
+std::vector<Settings> awkward_appends(std::span<const uint64_t> edges) {
+  constexpr uint64_t kAllKept = 20'001;
+  std::vector<Settings> inputs = awkward_sizes(edges);
+  for (const uint64_t capacity : {uint64_t{0}, kAllKept / 3, kAllKept - 1, kAllKept * 20}) {
+    inputs.emplace_back().set(kSize, kAllKept).set(kKeep, 1).set(kCapacity, capacity);
+  }
+  return inputs;
+}
+
+}  // namespace
+
+AppendProblem::AppendProblem(const Settings& settings)
+    : size(settings.get(kSize)),
+      keep(settings.get(kKeep)),
+      rule{keep_threshold(keep), settings.get(kPerItem), settings.get(kVarying)},
+      capacity(settings.find(kCapacity).value_or(size * rule.per_item)),
+      groups_of(settings.find(kIndirectGroupsOf)),
+      ordered(settings.get(kOrdered)),
+      seed(settings.get(kSeed)) {
+  if (size * rule.per_item > kMostElements) {
+    throw BadSetting(kPerItem,
+                     fmt::format("makes up to {} outputs; expected at most {}",
+                                 count_text(size * rule.per_item), count_text(kMostElements)));
+  }
+}
+
+uint64_t AppendProblem::most_groups() const {
+  return divide_up(size * rule.per_item, groups_of.value_or(1));
+}
+
+ProblemShape AppendProblem::shape() const {
+  ProblemShape shape{
+      .ports = {{"source", Role::kInput, size * kWordBytes, size * kWordBytes},
+                {"target", Role::kOutput, capacity * kWordBytes,
+                 std::min(total, capacity) * kWordBytes},
+                {"total", Role::kOutput, kWordBytes, kWordBytes}},
+      .items = size,
+      .work = size + total,
+      .description = fmt::format("{} inputs, {:g}% kept", count_text(size), keep * 100)};
+  if (rule.per_item > 1) {
+    shape.description +=
+        fmt::format(", {}{} slots each", rule.varying ? "1 to " : "", rule.per_item);
+  }
+  if (ordered) shape.description += ", ordered";
+  if (total > capacity) shape.description += ", capacity " + count_text(capacity);
+  if (groups_of) {
+    // The usual poison, left in place by a faulty kernel, would dispatch enough to hang the device.
+    shape.ports.push_back({"dispatch", Role::kOutput, 3 * kWordBytes, 3 * kWordBytes, 0});
+    shape.ports.push_back({"visits", Role::kOutput, (most_groups() + 1) * kWordBytes, 0});
+    shape.description += fmt::format(", indirect groups of {}", *groups_of);
+  }
+  return shape;
+}
+
+std::unique_ptr<Problem> AppendProblem::shrunk(uint64_t factor) const {
+  AppendProblem smaller = *this;
+  smaller.size /= factor;
+  smaller.capacity /= factor;
+  return counted(std::move(smaller));
+}
+
+Primitive append_primitive() {
+  return {.name = "append",
+          .help = "packs the u32 inputs that pass a test behind a counter",
+          .parameters = {&kSize, &kKeep, &kPerItem, &kVarying, &kIndirectGroupsOf, &kOrdered,
+                         &kCapacity, &kSeed},
+          .validate = validate_as<AppendProblem>,
+          .make_problem = [](const Settings& settings,
+                             const DeviceInfo&) { return counted(AppendProblem(settings)); },
+          .awkward_inputs = awkward_appends,
+          .variants = append_variants()};
+}
+
+}  // namespace gpubench

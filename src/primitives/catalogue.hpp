@@ -1,0 +1,9 @@
+#pragma once
+
+#include "model/primitive.hpp"
+
+namespace gpubench {
+
+const Catalogue& catalogue();
+
+}  // namespace gpubench

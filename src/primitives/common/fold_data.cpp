@@ -1,0 +1,153 @@
+#include "primitives/common/fold_data.hpp"
+
+#include <cstring>
+#include <vector>
+
+#include "primitives/common/mismatches.hpp"
+#include "primitives/common/running.hpp"
+#include "primitives/common/shaped_values.hpp"
+#include "support/parallel.hpp"
+
+namespace gpubench {
+namespace {
+
+template <class T, Op op>
+class FoldData final : public DataSet {
+  using Total = Running<T, op>;
+  static constexpr uint64_t kBlock = uint64_t{1} << 14;
+
+ public:
+  explicit FoldData(const FoldSpec& spec)
+      : segments_(spec.segments),
+        size_(segments_->total()),
+        scan_(spec.scan),
+        backward_(spec.placement == Placement::kBackward),
+        values_(Random(spec.seed).fork(spec.variation), size_, spec.variation),
+        rotation_(spec.placement == Placement::kRotated ? rotation_for(spec) : 0) {}
+
+  void fill(BufferId port, uint64_t offset, std::span<std::byte> block) const override {
+    if (port == FoldPorts::kOffsets) {
+      std::memcpy(block.data(), &segments_->offsets()[offset / kWordBytes], block.size());
+      return;
+    }
+    uint64_t index = offset / sizeof(T);
+    for (T& element : view_as<T>(block)) {
+      const uint64_t position = mirrored(index++) + rotation_;
+      element = values_[position < size_ ? position : position - size_];
+    }
+  }
+
+  [[nodiscard]] Fault check(Outputs& outputs) const override {
+    return scan_ ? check_scan(outputs, *scan_) : check_totals(outputs);
+  }
+
+ private:
+  [[nodiscard]] Fault check_scan(Outputs& outputs, Mode mode) const {
+    const std::vector<Total> carries = block_carries();
+    Mismatches all;
+    outputs.read(FoldPorts::kTarget, 0, size_ * sizeof(T),
+                 [&](uint64_t offset, std::span<const std::byte> block) {
+                   const auto found = view_as<T>(block);
+                   const uint64_t first = offset / sizeof(T);
+                   const uint64_t begin = backward_ ? size_ - first - found.size() : first;
+                   Mismatches::Block bad(all);
+                   uint64_t segment = segments_->item_at(begin);
+                   Total running = fold_range(carries, segments_->begin(segment), begin);
+                   for (uint64_t position = begin; position < begin + found.size(); ++position) {
+                     for (; segments_->end(segment) == position; ++segment) running = {};
+                     const Total before = running;
+                     running.add(values_[position]);
+                     const uint64_t index = mirrored(position);
+                     compare(mode == Mode::kExclusive ? before : running, found[index - first],
+                             index, bad);
+                   }
+                 });
+    return all.fault("target", size_);
+  }
+
+  [[nodiscard]] Fault check_totals(Outputs& outputs) const {
+    const std::vector<Total> carries = block_carries();
+    Mismatches all;
+    const uint64_t bytes = segments_->items() * sizeof(T);
+    outputs.read(
+        FoldPorts::kTarget, 0, bytes, [&](uint64_t offset, std::span<const std::byte> block) {
+          Mismatches::Block bad(all);
+          uint64_t segment = offset / sizeof(T);
+          for (const T found : view_as<T>(block)) {
+            compare(fold_range(carries, segments_->begin(segment), segments_->end(segment)), found,
+                    segment, bad);
+            ++segment;
+          }
+        });
+    return all.fault("target", segments_->items());
+  }
+
+  // Variations 2 and 3 put the last event at the two ends, where a kernel's bounds are tested.
+  [[nodiscard]] uint64_t rotation_for(const FoldSpec& spec) const {
+    if (size_ == 0) return 0;
+    if (spec.variation == 2) return values_.last_event();
+    if (spec.variation == 3) return (values_.last_event() + 1) % size_;
+    return Random(spec.seed).below(size_, spec.variation);
+  }
+
+  [[nodiscard]] uint64_t mirrored(uint64_t index) const {
+    return backward_ ? size_ - 1 - index : index;
+  }
+
+  [[nodiscard]] Total fold_onto(Total total, uint64_t begin, uint64_t end) const {
+    for (uint64_t position = begin; position < end; ++position) total.add(values_[position]);
+    return total;
+  }
+
+  // At the start of each block: the total so far of the segment that the previous block ends in.
+  // With these, threads can start the serial loop anywhere.
+  [[nodiscard]] std::vector<Total> block_carries() const {
+    std::vector<Total> carries(size_ / kBlock + 1);
+    const auto tail_start = [&](uint64_t block) -> uint64_t {
+      return segments_->begin(segments_->item_at((block + 1) * kBlock - 1));
+    };
+    parallel_for(size_ / kBlock, [&](uint64_t block) {
+      const uint64_t begin = std::max(block * kBlock, tail_start(block));
+      carries[block + 1] = fold_onto({}, begin, (block + 1) * kBlock);
+    });
+    for (uint64_t block = 1; block < size_ / kBlock; ++block) {
+      if (tail_start(block) < block * kBlock) carries[block + 1].add(carries[block]);
+    }
+    return carries;
+  }
+
+  // The total of a segment from its start, `begin`, up to `end`.
+  [[nodiscard]] Total fold_range(const std::vector<Total>& carries, uint64_t begin,
+                                 uint64_t end) const {
+    const uint64_t block = end / kBlock;
+    if (begin >= block * kBlock) return fold_onto({}, begin, end);
+    return fold_onto(carries[block], block * kBlock, end);
+  }
+
+  void compare(const Total& expected, T found, uint64_t index, Mismatches::Block& bad) const {
+    if (expected.accepts(found, values_.exact())) [[likely]]
+      return;
+    bad.add(index, [value = expected.value(), found] { return mismatch_text(value, found); });
+  }
+
+  std::shared_ptr<const Layout> segments_;
+  uint64_t size_;
+  std::optional<Mode> scan_;
+  bool backward_;
+  ShapedValues<T, op> values_;
+  uint64_t rotation_;
+};
+
+}  // namespace
+
+std::unique_ptr<DataSet> make_fold_data(const FoldSpec& spec) {
+  return visit_fold(spec.fold, [&]<class T, Op op>() -> std::unique_ptr<DataSet> {
+    return std::make_unique<FoldData<T, op>>(spec);
+  });
+}
+
+std::shared_ptr<const Layout> one_segment(uint64_t size) {
+  return std::make_shared<const Layout>(std::vector{static_cast<uint32_t>(size)});
+}
+
+}  // namespace gpubench

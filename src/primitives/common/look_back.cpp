@@ -1,0 +1,23 @@
+#include "primitives/common/look_back.hpp"
+
+#include "primitives/common/tuning.hpp"
+
+namespace gpubench {
+
+std::vector<Argument> with_look_back(Planner& planner, uint64_t tiles,
+                                     std::vector<Argument> arguments) {
+  constexpr uint64_t kSlotBytes = 128;
+  // Without tickets a group may have to fold every earlier tile itself, each after a full wait.
+  constexpr uint64_t kStepsPerLateTile = 512;
+  const bool tickets = planner.option(kTickets, !starts_groups_in_order(planner.device()));
+  if (!tickets) planner.require_loop(tiles * kStepsPerLateTile);
+  planner.define("TICKETS", static_cast<uint64_t>(tickets));
+
+  arguments.insert(arguments.end(),
+                   {{"tile_states", planner.scratch("tile states", (tiles + 2) * kSlotBytes)},
+                    {"withhold_every", uint64_t{planner.given().find(kWithholdEvery).value_or(0)}},
+                    {"run", RunNumber{}}});
+  return arguments;
+}
+
+}  // namespace gpubench

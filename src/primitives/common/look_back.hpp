@@ -1,0 +1,27 @@
+// The host's side of kernels/common/tile_order.glsl.
+#pragma once
+
+#include <vector>
+
+#include "model/planner.hpp"
+
+namespace gpubench {
+
+inline const Key<bool> kTickets{{
+    .name = "tickets",
+    .help = "groups draw their tiles from a counter, for devices that start them out of order",
+    .domain = Flag{},
+}};
+
+inline const Key<uint32_t> kWithholdEvery{{
+    .name = "withhold_every",
+    .help = "one tile in so many publishes nothing, which forces the look-back's fallback",
+    .domain = Whole{.least = 2, .most = 1 << 20},
+    .samples = wholes(2, 5),
+}};
+
+// Allocates the look-back's slots, and returns `arguments` with those that it needs.
+std::vector<Argument> with_look_back(Planner& planner, uint64_t tiles,
+                                     std::vector<Argument> arguments);
+
+}  // namespace gpubench

@@ -1,0 +1,82 @@
+#include "primitives/common/tuning.hpp"
+
+#include <algorithm>
+#include <array>
+
+#include "primitives/common/parameters.hpp"
+#include "support/numeric.hpp"
+
+namespace gpubench {
+namespace {
+
+enum class DeviceClass : uint8_t { kAny, kNvidia, kSoftware };
+
+struct TuningRow {
+  TunedKernel kernel;
+  DeviceClass device;
+  uint64_t from_bytes;  // of input
+  TileShape shape;      // for 32-bit elements
+};
+
+using enum TunedKernel;
+using enum DeviceClass;
+
+// The last row that matches wins. The NVIDIA rows were measured on an H100.
+// clang-format off
+constexpr auto kTuning = std::to_array<TuningRow>({
+    {kScan,            kNvidia,         0, { 256, 16}},
+    {kScan,            kNvidia, 16 * kMiB, {1024, 16}},
+    {kReduce,          kNvidia,         0, { 256, 16}},
+    {kAppend,          kNvidia,         0, { 256,  8}},
+    {kOrderedAppend,   kNvidia,         0, { 256, 16}},
+    {kOrderedAppend,   kNvidia, 16 * kMiB, {1024, 16}},
+    {kExpand,          kNvidia,         0, { 256,  8}},
+    {kOrderedExpand,   kNvidia,         0, { 256,  8}},
+    {kSegmentedScan,   kNvidia,         0, { 512, 16}},
+    {kSegmentedReduce, kNvidia,         0, { 256, 16}},
+});
+// clang-format on
+
+// Within every device's limits and registers.
+constexpr TileShape kGpuShape{256, 12};
+// A software driver pays for each barrier by the thread, and compiles long kernels slowly.
+constexpr TileShape kSoftwareShape{64, 16};
+
+DeviceClass class_of(const DeviceInfo& device) {
+  if (device.is_software()) return kSoftware;
+  return device.identity.vendor_id == kNvidiaVendorId ? kNvidia : kAny;
+}
+
+}  // namespace
+
+TileShape tuned_shape(TunedKernel kernel, const DeviceInfo& device, uint64_t size,
+                      uint64_t element_bytes) {
+  TileShape shape = device.is_software() ? kSoftwareShape : kGpuShape;
+  for (const TuningRow& row : kTuning) {
+    if (row.kernel == kernel && row.device == class_of(device) &&
+        size * element_bytes >= row.from_bytes) {
+      shape = row.shape;
+    }
+  }
+  // Wider elements fill the same registers with fewer items.
+  shape.items_per_thread =
+      static_cast<uint32_t>(round_up(shape.items_per_thread * kWordBytes / element_bytes, 4));
+  return shape;
+}
+
+TileShape plan_tile(Planner& planner, TileShape preferred, uint64_t shared_per_item,
+                    uint64_t shared_per_subgroup) {
+  TileShape shape;
+  shape.items_per_thread = planner.option(kItemsPerThread, preferred.items_per_thread);
+  // A bit mask over the items counts as well.
+  const uint64_t per_thread =
+      shape.items_per_thread * shared_per_item + divide_up(shape.items_per_thread, 8);
+  shape.group_size = planner.group_size(preferred.group_size, per_thread, shared_per_subgroup);
+  planner.define("ITEMS_PER_THREAD", shape.items_per_thread);
+  planner.tile_edges(shape.size());
+  return shape;
+}
+
+bool starts_groups_in_order(const DeviceInfo& device) { return class_of(device) == kNvidia; }
+
+}  // namespace gpubench

@@ -1,0 +1,39 @@
+// The default shapes of the tuned variants, apart from their algorithms.
+#pragma once
+
+#include <cstdint>
+
+#include "model/planner.hpp"
+
+namespace gpubench {
+
+enum class TunedKernel : uint8_t {
+  kScan,
+  kReduce,
+  kAppend,
+  kOrderedAppend,
+  kExpand,
+  kOrderedExpand,
+  kSegmentedScan,
+  kSegmentedReduce,
+};
+
+struct TileShape {
+  uint32_t group_size = 0;
+  uint32_t items_per_thread = 0;
+
+  [[nodiscard]] uint64_t size() const { return uint64_t{group_size} * items_per_thread; }
+};
+
+// The default for so many elements, each of `element_bytes`.
+TileShape tuned_shape(TunedKernel kernel, const DeviceInfo& device, uint64_t size,
+                      uint64_t element_bytes);
+
+// Settles "group_size" and "items_per_thread" from `preferred`, defines their macros and notes the
+// tile's edges. The kernel needs at most so much shared memory for each item and each subgroup.
+TileShape plan_tile(Planner& planner, TileShape preferred, uint64_t shared_per_item,
+                    uint64_t shared_per_subgroup);
+
+bool starts_groups_in_order(const DeviceInfo& device);
+
+}  // namespace gpubench

@@ -1,0 +1,72 @@
+#include "primitives/expand/problem.hpp"
+
+#include <algorithm>
+
+#include "primitives/common/layout_settings.hpp"
+#include "primitives/common/parameters.hpp"
+#include "support/numeric.hpp"
+#include "support/text.hpp"
+
+namespace gpubench {
+namespace {
+
+std::vector<Settings> awkward_expansions(std::span<const uint64_t> edges) {
+  std::vector<Settings> inputs = awkward_layouts(edges);
+  for (const Settings& layout :
+       {pattern_layout({3, 0, 1, 2}, 3000), pattern_layout({900, 7}, 90)}) {
+    const uint64_t total = make_layout(layout).total();
+    for (const uint64_t capacity : {uint64_t{0}, total / 2, total - 1, total, total * 20}) {
+      inputs.push_back(Settings(layout).set(kCapacity, capacity));
+    }
+  }
+  return inputs;
+}
+
+}  // namespace
+
+ExpandProblem::ExpandProblem(const Settings& settings)
+    : layout(std::make_shared<const Layout>(make_layout(settings))),
+      capacity(settings.find(kCapacity).value_or(divide_up(layout->total() * 5, 4))),
+      ordered(settings.get(kOrdered)) {}
+
+ProblemShape ExpandProblem::shape() const {
+  const uint64_t written = std::min(layout->total(), capacity);
+  const uint64_t count_bytes = layout->items() * kWordBytes;
+  std::string description = layout->text();
+  if (ordered) description += ", ordered";
+  if (written < layout->total()) description += ", capacity " + count_text(capacity);
+  return {.ports = {{"counts", Role::kInput, count_bytes, count_bytes},
+                    {"pairs", Role::kOutput, capacity * kPairBytes, written * kPairBytes},
+                    {"total", Role::kOutput, kWordBytes, kWordBytes}},
+          .items = written,
+          .work = layout->total() + layout->items(),
+          .description = description};
+}
+
+std::unique_ptr<DataSet> ExpandProblem::data(uint32_t variation) const {
+  if (variation == 0) return make_expand_data(layout, capacity, ordered);
+  // One pair fewer changes the total and every later offset, even where all counts are equal.
+  std::vector<uint32_t> counts = layout->rotated_counts(variation);
+  const auto busy = std::ranges::find_if(counts, [](uint32_t count) { return count > 0; });
+  if (busy != counts.end()) --*busy;
+  return make_expand_data(std::make_shared<const Layout>(std::move(counts)), capacity, ordered);
+}
+
+std::unique_ptr<Problem> ExpandProblem::shrunk(uint64_t factor) const {
+  auto smaller = std::make_unique<ExpandProblem>(*this);
+  smaller->layout = std::make_shared<const Layout>(layout->shrunk(factor));
+  smaller->capacity /= factor;
+  return smaller;
+}
+
+Primitive expand_primitive() {
+  return {.name = "expand",
+          .help = "each item of a layout emits as many (item, index) pairs as its count",
+          .parameters = layout_parameters_and({&kOrdered, &kCapacity, &kSeed}),
+          .validate = validate_layout,
+          .make_problem = make_as<ExpandProblem>,
+          .awkward_inputs = awkward_expansions,
+          .variants = expand_variants()};
+}
+
+}  // namespace gpubench

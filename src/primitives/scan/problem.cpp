@@ -1,0 +1,61 @@
+#include "primitives/scan/problem.hpp"
+
+#include "support/text.hpp"
+
+namespace gpubench {
+namespace {
+
+const Key<Direction> kDirection{{
+    .name = "direction",
+    .help = "which end the scan starts from",
+    .domain = Choice{{"forward", "backward"}},
+    .fallback = "forward",
+}};
+
+}  // namespace
+
+ScanProblem::ScanProblem(const Settings& settings)
+    : size(settings.get(kSize)),
+      fold(Fold::from(settings)),
+      mode(settings.get(kMode)),
+      direction(settings.get(kDirection)),
+      seed(settings.get(kSeed)) {}
+
+ProblemShape ScanProblem::shape() const {
+  const uint64_t bytes = size * fold.bytes();
+  return {
+      .ports = {{"source", Role::kInput, bytes, bytes}, {"target", Role::kOutput, bytes, bytes}},
+      .items = size,
+      .work = size,
+      .description = fmt::format("{} elements, {}, {}{}", count_text(size), fold.text(),
+                                 Settings::name_of(kMode, mode),
+                                 direction == Direction::kBackward ? ", backward" : "")};
+}
+
+std::unique_ptr<DataSet> ScanProblem::data(uint32_t variation) const {
+  const bool backward = direction == Direction::kBackward;
+  return make_fold_data({.fold = fold,
+                         .segments = one_segment(size),
+                         .seed = seed,
+                         .variation = variation,
+                         .placement = backward ? Placement::kBackward : Placement::kForward,
+                         .scan = mode});
+}
+
+std::unique_ptr<Problem> ScanProblem::shrunk(uint64_t factor) const {
+  auto smaller = std::make_unique<ScanProblem>(*this);
+  smaller->size /= factor;
+  return smaller;
+}
+
+Primitive scan_primitive() {
+  return {.name = "scan",
+          .help = "the running total at every element",
+          .parameters = {&kSize, &kType, &kOp, &kMode, &kDirection, &kSeed},
+          .validate = validate_as<ScanProblem>,
+          .make_problem = make_as<ScanProblem>,
+          .awkward_inputs = awkward_sizes,
+          .variants = scan_variants()};
+}
+
+}  // namespace gpubench

@@ -1,0 +1,28 @@
+#pragma once
+
+#include "model/primitive.hpp"
+#include "primitives/common/fold_data.hpp"
+#include "primitives/common/parameters.hpp"
+
+namespace gpubench {
+
+enum class Direction : uint8_t { kForward, kBackward };
+
+struct ScanProblem final : Problem, FoldPorts {
+  explicit ScanProblem(const Settings& settings);
+
+  [[nodiscard]] ProblemShape shape() const override;
+  [[nodiscard]] std::unique_ptr<DataSet> data(uint32_t variation) const override;
+  [[nodiscard]] std::unique_ptr<Problem> shrunk(uint64_t factor) const override;
+
+  uint64_t size;
+  Fold fold;
+  Mode mode;
+  Direction direction;
+  uint64_t seed;
+};
+
+Primitive scan_primitive();
+std::vector<Variant> scan_variants();
+
+}  // namespace gpubench

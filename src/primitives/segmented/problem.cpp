@@ -1,0 +1,77 @@
+#include "primitives/segmented/problem.hpp"
+
+#include "primitives/common/layout_settings.hpp"
+
+namespace gpubench {
+namespace {
+
+void validate_segmented(const Settings& settings) {
+  Fold::from(settings);
+  validate_layout(settings);
+}
+
+}  // namespace
+
+SegmentedProblem::SegmentedProblem(const Settings& settings, std::optional<Mode> mode)
+    : segments(std::make_shared<const Layout>(make_layout(settings))),
+      fold(Fold::from(settings)),
+      scan(mode),
+      seed(settings.get(kSeed)) {}
+
+ProblemShape SegmentedProblem::shape() const {
+  const uint64_t source = segments->total() * fold.bytes();
+  const uint64_t target = scan ? source : segments->items() * fold.bytes();
+  const uint64_t offsets = segments->offsets().size_bytes();
+  std::string description = fmt::format("{}, {}", segments->text(), fold.text());
+  if (scan) description += fmt::format(", {}", Settings::name_of(kMode, *scan));
+  return {.ports = {{"source", Role::kInput, source, source},
+                    {"target", Role::kOutput, target, target},
+                    {"offsets", Role::kInput, offsets, offsets}},
+          .items = segments->total(),
+          .work = segments->total() + segments->items(),
+          .description = description};
+}
+
+std::unique_ptr<DataSet> SegmentedProblem::data(uint32_t variation) const {
+  return make_fold_data(
+      {.fold = fold,
+       .segments = variation == 0 ? segments
+                                  : std::make_shared<Layout>(segments->rotated_counts(variation)),
+       .seed = seed,
+       .variation = variation,
+       .scan = scan});
+}
+
+std::unique_ptr<Problem> SegmentedProblem::shrunk(uint64_t factor) const {
+  auto smaller = std::make_unique<SegmentedProblem>(*this);
+  smaller->segments = std::make_shared<const Layout>(segments->shrunk(factor));
+  return smaller;
+}
+
+Primitive segmented_scan_primitive() {
+  return {.name = "segmented-scan",
+          .help = "a scan that starts again with each segment of a layout",
+          .parameters = layout_parameters_and({&kType, &kOp, &kMode, &kSeed}),
+          .validate = validate_segmented,
+          .make_problem =
+              [](const Settings& settings, const DeviceInfo&) {
+                return std::make_unique<SegmentedProblem>(settings, settings.get(kMode));
+              },
+          .awkward_inputs = awkward_layouts,
+          .variants = segmented_variants()};
+}
+
+Primitive segmented_reduce_primitive() {
+  return {.name = "segmented-reduce",
+          .help = "the total of each segment of a layout",
+          .parameters = layout_parameters_and({&kType, &kOp, &kSeed}),
+          .validate = validate_segmented,
+          .make_problem =
+              [](const Settings& settings, const DeviceInfo&) {
+                return std::make_unique<SegmentedProblem>(settings, std::nullopt);
+              },
+          .awkward_inputs = awkward_layouts,
+          .variants = segmented_variants()};
+}
+
+}  // namespace gpubench

@@ -1,0 +1,88 @@
+#include "primitives/common/look_back.hpp"
+#include "primitives/common/tuning.hpp"
+#include "primitives/segmented/problem.hpp"
+#include "support/numeric.hpp"
+
+namespace gpubench {
+namespace {
+
+const Key<bool> kStoredCuts{{
+    .name = "stored_cuts",
+    .help = "a first pass finds the tiles' segments, in place of a search in each group",
+    .domain = Flag{},
+}};
+
+std::vector<Argument> plan_segments(const SegmentedProblem& problem, Planner& planner) {
+  planner.prefer_subgroups();
+  plan_fold(planner, problem.fold);
+  planner.define("REDUCE", static_cast<uint64_t>(!problem.scan));
+  planner.define("EXCLUSIVE", static_cast<uint64_t>(problem.scan == Mode::kExclusive));
+  return {{"source", SegmentedProblem::kSource},
+          {"target", SegmentedProblem::kTarget},
+          {"offsets", SegmentedProblem::kOffsets},
+          {"size", problem.segments->total()},
+          {"segments", problem.segments->items()}};
+}
+
+void plan_group_per_segment(const SegmentedProblem& problem, Planner& planner) {
+  constexpr uint64_t kLoopsPerStep = 16;
+  const auto arguments = plan_segments(problem, planner);
+  const uint32_t group_size = planner.group_size(128, 0, problem.fold.bytes());
+  planner.tile_edges(group_size);
+  planner.require_loop(divide_up(problem.segments->largest(), group_size) * kLoopsPerStep);
+  planner.dispatch({.label = "segments",
+                    .source = "segmented/group_per_segment.comp",
+                    .groups = problem.segments->items(),
+                    .arguments = arguments});
+}
+
+void plan_balanced_segments(const SegmentedProblem& problem, Planner& planner) {
+  // A tile's loads start at a cache line, which may lie this many elements before its own.
+  constexpr uint64_t kAlignment = 32;
+  constexpr uint64_t kTilesWorthAPass = 256;
+
+  auto arguments = plan_segments(problem, planner);
+  const uint64_t bytes = problem.fold.bytes();
+  const uint64_t steps = problem.segments->total() + problem.segments->items();
+  const auto kernel = problem.scan ? TunedKernel::kSegmentedScan : TunedKernel::kSegmentedReduce;
+  const TileShape tile = plan_tile(planner, tuned_shape(kernel, planner.device(), steps, bytes),
+                                   problem.scan ? 0 : bytes, 3 * bytes);
+  const uint64_t tile_steps = tile.size() - kAlignment;
+  const uint64_t tiles = std::max<uint64_t>(divide_up(steps, tile_steps), 1);
+  planner.define("TILE_STEPS", tile_steps);
+  planner.edge(tile_steps);
+
+  const bool stored_cuts = planner.option(kStoredCuts, tiles > kTilesWorthAPass);
+  planner.define("STORED_CUTS", static_cast<uint64_t>(stored_cuts));
+  if (stored_cuts) {
+    arguments.push_back({"cuts", planner.scratch("cuts", (tiles + 1) * kWordBytes)});
+    arguments.push_back({"tiles", tiles});
+    planner.dispatch({.label = "find cuts",
+                      .source = "segmented/cuts.comp",
+                      .groups = divide_up(tiles + 1, tile.group_size / planner.lanes()),
+                      .arguments = arguments});
+  }
+  planner.dispatch({.label = "tiles",
+                    .source = "segmented/balanced.comp",
+                    .groups = tiles,
+                    .arguments = with_look_back(planner, tiles, arguments)});
+}
+
+}  // namespace
+
+std::vector<Variant> segmented_variants() {
+  return {
+      {.name = "group-per-segment",
+       .help = "a group walks each segment",
+       .options = {&kGroupSize, &kSubgroups, &kSubgroupSize, &kMaxGroupsX},
+       .plan = planned_by(plan_group_per_segment)},
+      {.name = "balanced",
+       .help = "equal tiles of elements and segment ends, joined by look-back",
+       .tuned = true,
+       .options = {&kGroupSize, &kItemsPerThread, &kStoredCuts, &kSubgroups, &kSubgroupSize,
+                   &kTickets, &kWithholdEvery, &kMaxGroupsX},
+       .plan = planned_by(plan_balanced_segments)},
+  };
+}
+
+}  // namespace gpubench

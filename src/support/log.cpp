@@ -1,0 +1,39 @@
+#include "support/log.hpp"
+
+#include <array>
+#include <memory>
+
+#include <spdlog/logger.h>
+#include <spdlog/sinks/stdout_color_sinks.h>
+
+#include "support/platform.hpp"
+
+namespace gpubench {
+namespace {
+
+spdlog::level::level_enum spdlog_level(LogLevel level) {
+  constexpr std::array kLevels{spdlog::level::debug, spdlog::level::info, spdlog::level::warn,
+                               spdlog::level::err};
+  return kLevels.at(static_cast<size_t>(level));
+}
+
+spdlog::logger& logger() {
+  static spdlog::logger instance = [] {
+    const auto colour = use_colour(stderr) ? spdlog::color_mode::always : spdlog::color_mode::never;
+    spdlog::logger made("gpubench", std::make_shared<spdlog::sinks::stderr_color_sink_mt>(colour));
+    // On a terminal a message replaces the progress bar's line.
+    made.set_pattern(is_terminal(stderr) ? "\r\x1b[K%^%l%$: %v" : "%l: %v");
+    return made;
+  }();
+  return instance;
+}
+
+}  // namespace
+
+void set_log_level(LogLevel level) { logger().set_level(spdlog_level(level)); }
+
+void log_message(LogLevel level, std::string_view message) {
+  logger().log(spdlog_level(level), message);
+}
+
+}  // namespace gpubench

@@ -1,0 +1,145 @@
+#include "support/text.hpp"
+
+#include <algorithm>
+#include <array>
+#include <cctype>
+#include <numeric>
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+namespace gpubench {
+namespace {
+
+// Three or four significant digits, in the largest unit that keeps the number at 1 or more.
+std::string scaled_text(double value, double step, std::span<const std::string_view> units) {
+  size_t unit = 0;
+  for (; value >= step && unit + 1 < units.size(); ++unit) value /= step;
+  const int decimals = static_cast<int>(value < 100) + static_cast<int>(value < 10);
+  return fmt::format("{:.{}f} {}", value, decimals, units[unit]);
+}
+
+std::string canonical_name(std::string_view name) {
+  std::string result = lower_case(trimmed(name));
+  std::ranges::replace(result, '_', '-');
+  return result;
+}
+
+// Levenshtein's distance.
+size_t name_distance(std::string_view found, std::string_view name) {
+  constexpr size_t kLongestTypo = 64;
+  const std::string left = canonical_name(found.substr(0, kLongestTypo));
+  const std::string right = canonical_name(name);
+  std::vector<size_t> row(right.size() + 1);
+  std::iota(row.begin(), row.end(), size_t{0});
+  for (const char letter : left) {
+    size_t diagonal = row[0]++;
+    for (size_t i = 1; i < row.size(); ++i) {
+      const size_t replace = diagonal + static_cast<size_t>(letter != right[i - 1]);
+      diagonal = row[i];
+      row[i] = std::min({replace, row[i] + 1, row[i - 1] + 1});
+    }
+  }
+  return row.back();
+}
+
+}  // namespace
+
+std::string count_text(uint64_t count) { return fmt::format("{}", fmt::group_digits(count)); }
+
+std::string time_text(double ns) {
+  return scaled_text(ns, 1000, std::array<std::string_view, 4>{"ns", "us", "ms", "s"});
+}
+
+std::string rate_text(double per_second) {
+  return scaled_text(per_second, 1000, std::array<std::string_view, 5>{" ", "k", "M", "G", "T"});
+}
+
+std::string bytes_text(uint64_t bytes) {
+  if (bytes < 1024) return fmt::format("{} B", bytes);
+  return scaled_text(static_cast<double>(bytes), 1024,
+                     std::array<std::string_view, 5>{"B", "KiB", "MiB", "GiB", "TiB"});
+}
+
+std::string uuid_text(std::span<const uint8_t, 16> bytes) {
+  std::string text = fmt::format("{:02x}", fmt::join(bytes, ""));
+  for (const size_t dash : {8, 13, 18, 23}) text.insert(dash, 1, '-');
+  return text;
+}
+
+std::string lower_case(std::string_view text) {
+  std::string result(text);
+  for (char& letter : result) {
+    letter = static_cast<char>(std::tolower(static_cast<unsigned char>(letter)));
+  }
+  return result;
+}
+
+std::string_view trimmed(std::string_view text) {
+  constexpr std::string_view kBlanks = " \t\r\n";
+  const size_t first = text.find_first_not_of(kBlanks);
+  if (first == std::string_view::npos) return {};
+  return text.substr(first, text.find_last_not_of(kBlanks) - first + 1);
+}
+
+std::string_view without_bom(std::string_view text) {
+  constexpr std::string_view kBom = "\xEF\xBB\xBF";
+  return text.substr(text.starts_with(kBom) ? kBom.size() : 0);
+}
+
+std::vector<std::string_view> split(std::string_view text, char separator) {
+  std::vector<std::string_view> parts;
+  for (size_t begin = 0; begin <= text.size();) {
+    const size_t end = std::min(text.find(separator, begin), text.size());
+    parts.push_back(text.substr(begin, end - begin));
+    begin = end + 1;
+  }
+  return parts;
+}
+
+std::string printable(std::string_view text) {
+  std::string result(text);
+  std::ranges::replace_if(result, [](unsigned char c) { return c < ' ' || c == 0x7F; }, ' ');
+  return result;
+}
+
+std::string wrapped(std::string_view text, std::string_view indent, size_t width) {
+  std::string result;
+  std::string line;
+  for (const std::string_view word : split(text, ' ')) {
+    if (!line.empty() && indent.size() + line.size() + 1 + word.size() > width) {
+      result += fmt::format("{}{}\n", indent, line);
+      line.clear();
+    }
+    if (!line.empty()) line += ' ';
+    line += word;
+  }
+  return result + fmt::format("{}{}\n", indent, line);
+}
+
+bool same_name(std::string_view left, std::string_view right) {
+  return canonical_name(left) == canonical_name(right);
+}
+
+std::optional<size_t> find_name(std::string_view name, std::span<const std::string_view> names) {
+  for (size_t i = 0; i < names.size(); ++i) {
+    if (same_name(name, names[i])) return i;
+  }
+  return std::nullopt;
+}
+
+bool is_typo_of(std::string_view found, std::string_view name) {
+  return name_distance(found, name) <= std::max<size_t>(2, name.size() / 3);
+}
+
+std::string expected_names(std::string_view found, std::span<const std::string_view> names) {
+  std::string text = fmt::format("one of {}", fmt::join(names, ", "));
+  const auto nearest = std::ranges::min_element(
+      names, {}, [&](std::string_view name) { return name_distance(found, name); });
+  if (nearest != names.end() && is_typo_of(found, *nearest)) {
+    text += fmt::format(" (did you mean \"{}\"?)", *nearest);
+  }
+  return text;
+}
+
+}  // namespace gpubench

@@ -1,0 +1,38 @@
+// Text for people: amounts with units, and names as they were probably meant.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace gpubench {
+
+std::string count_text(uint64_t count);    // 24,293,750
+std::string time_text(double ns);          // 62.4 us
+std::string rate_text(double per_second);  // 389 G
+std::string bytes_text(uint64_t bytes);    // 1.50 GiB
+std::string uuid_text(std::span<const uint8_t, 16> bytes);
+
+std::string lower_case(std::string_view text);
+std::string_view trimmed(std::string_view text);
+std::string_view without_bom(std::string_view text);
+std::vector<std::string_view> split(std::string_view text, char separator);
+
+// Replaces control characters, so that a user's text cannot move a terminal's cursor.
+std::string printable(std::string_view text);
+
+// Breaks `text` at spaces into lines of at most `width` columns, each starting with `indent`.
+std::string wrapped(std::string_view text, std::string_view indent, size_t width);
+
+// Names match in any letter case, and with either of - and _.
+bool same_name(std::string_view left, std::string_view right);
+std::optional<size_t> find_name(std::string_view name, std::span<const std::string_view> names);
+bool is_typo_of(std::string_view found, std::string_view name);
+
+// "one of a, b, c", and which of them `found` looks like a typo of.
+std::string expected_names(std::string_view found, std::span<const std::string_view> names);
+
+}  // namespace gpubench

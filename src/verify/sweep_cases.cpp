@@ -1,0 +1,154 @@
+#include "verify/sweep_cases.hpp"
+
+#include <algorithm>
+#include <map>
+#include <set>
+
+#include "support/fingerprint.hpp"
+#include "support/overloaded.hpp"
+#include "support/random.hpp"
+#include "verify/covering.hpp"
+
+namespace gpubench {
+namespace {
+
+// Other than with its defaults, a variant meets one input in so many with each row of options.
+constexpr size_t kInputStride = 5;
+
+bool describes_input(std::string_view name) {
+  return name == "size" || name == "capacity" || name == "repeats" || name.starts_with("layout.");
+}
+
+std::vector<Value> values_to_try(const Parameter& parameter) {
+  if (!parameter.samples.empty()) return parameter.samples;
+  std::vector<Value> values;
+  std::visit(Overloaded{[&](Flag) { values = {false, true}; },
+                        [&](const Choice& choice) {
+                          for (const auto name : choice.names)
+                            values.emplace_back(std::string(name));
+                        },
+                        [](const auto&) {}},
+             parameter.domain);
+  if (parameter.fallback) std::erase(values, *parameter.fallback);
+  return values;
+}
+
+class SubjectSweep {
+ public:
+  SubjectSweep(const Subject& subject, const DeviceInfo& device)
+      : subject_(subject),
+        primitive_(*subject.primitive),
+        device_(device),
+        smallest_(primitive_.awkward_inputs({}).front()) {}
+
+  void add_to(Config& config, SweepDepth depth) {
+    const RowTest works = [&](const Settings& row) { return plan_for(row).has_value(); };
+    const auto rows = (depth.full ? all_rows : pairwise_rows)(subject_.fixed, factors(), works);
+    const Random random =
+        Random(depth.seed).fork(hash_of(subject_.variant->name)).fork(hash_of(primitive_.name));
+    for (size_t row = 0; row < rows.size(); ++row) {
+      if (row > 0 && random.unit(row) > depth.share) continue;
+      const std::vector<Settings> inputs = inputs_for(rows[row]);
+      const size_t stride = depth.full || row == 0 ? 1 : kInputStride;
+      for (size_t input = row % stride; input < inputs.size(); input += stride) {
+        add_case(config, rows[row].with(inputs[input]));
+      }
+    }
+    for (const auto& [reason, row] : refused_) add_case(config, row.with(smallest_));
+  }
+
+ private:
+  [[nodiscard]] std::vector<Factor> factors() const {
+    std::vector<Factor> factors;
+    for (const Parameters& parameters : {primitive_.parameters, subject_.variant->options}) {
+      for (const Parameter* parameter : parameters) {
+        if (describes_input(parameter->name) || subject_.fixed.has(*parameter)) continue;
+        if (auto values = values_to_try(*parameter); !values.empty()) {
+          factors.push_back({parameter->name, std::move(values)});
+        }
+      }
+    }
+    // Covering the largest factors first takes the fewest rows.
+    std::ranges::stable_sort(factors, {},
+                             [](const Factor& factor) { return factor.values.size(); });
+    return factors;
+  }
+
+  // Nothing if the row has no meaning, or if the device cannot run it.
+  std::optional<Plan> plan_for(const Settings& row) {
+    const Settings settings = row.with(smallest_);
+    if (objection_to(*subject_.variant, settings)) return std::nullopt;
+    try {
+      primitive_.validate(settings);
+      return make_plan(*subject_.variant, *primitive_.make_problem(settings, device_), device_,
+                       settings);
+    } catch (const BadSetting&) {
+      return std::nullopt;
+    } catch (const Unsupported& reason) {
+      refused_.emplace(reason.what(), row);
+      return std::nullopt;
+    }
+  }
+
+  std::vector<Settings> inputs_for(const Settings& row) {
+    // Far boundaries are reached by the rows with small groups or a lowered limit.
+    const uint64_t farthest = device_.is_software() ? 300'000 : 1'100'000;
+    std::vector<uint64_t> edges = plan_for(row).value_or(Plan{}).edges;
+    std::erase_if(edges, [&](uint64_t edge) { return edge > farthest; });
+    return primitive_.awkward_inputs(edges);
+  }
+
+  void add_case(Config& config, const Settings& settings) const {
+    config.workloads.push_back(
+        {.name = std::string(primitive_.name),
+         .primitive = &primitive_,
+         .given = settings.only(primitive_.parameters),
+         .cases = {{subject_.variant, settings.only(subject_.variant->options)}}});
+  }
+
+  const Subject& subject_;
+  const Primitive& primitive_;
+  const DeviceInfo& device_;
+  Settings smallest_;
+  std::map<std::string, Settings> refused_;
+};
+
+}  // namespace
+
+std::vector<Subject> subjects_of(const Catalogue& catalogue) {
+  std::vector<Subject> subjects;
+  for (const Primitive& primitive : catalogue) {
+    for (const Variant& variant : primitive.variants) {
+      subjects.push_back({&primitive, std::make_shared<const Variant>(variant)});
+    }
+  }
+  return subjects;
+}
+
+std::vector<Subject> subjects_of(const Config& config) {
+  std::vector<Subject> subjects;
+  std::set<std::string> seen;
+  for (const Workload& workload : config.workloads) {
+    for (const CaseSpec& spec : workload.cases) {
+      Subject subject{workload.primitive, spec.variant, spec.options};
+      for (const auto& [name, value] : workload.given.values()) {
+        if (!describes_input(name)) subject.fixed.put(name, value);
+      }
+      const std::string key = fmt::format("{}/{}/{}", workload.primitive->name, spec.variant->name,
+                                          subject.fixed.text());
+      if (seen.insert(key).second) subjects.push_back(std::move(subject));
+    }
+  }
+  return subjects;
+}
+
+Config sweep_cases(const std::vector<Subject>& subjects, const DeviceInfo& device,
+                   SweepDepth depth) {
+  Config config;
+  for (const Subject& subject : subjects) SubjectSweep(subject, device).add_to(config, depth);
+  std::set<std::string> ids;
+  config.keep_cases([&](const std::string& id) { return ids.insert(id).second; });
+  return config;
+}
+
+}  // namespace gpubench

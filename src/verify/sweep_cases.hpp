@@ -1,0 +1,33 @@
+// Which cases a conformance sweep runs.
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+#include "config/config.hpp"
+
+namespace gpubench {
+
+// A variant to sweep, and the values that stay as they are.
+struct Subject {
+  const Primitive* primitive = nullptr;
+  std::shared_ptr<const Variant> variant;
+  Settings fixed;
+};
+
+std::vector<Subject> subjects_of(const Catalogue& catalogue);
+
+// The variants that a config names, with the values that it gives, other than sizes and layouts.
+std::vector<Subject> subjects_of(const Config& config);
+
+struct SweepDepth {
+  bool full = false;  // every combination on every input, in place of pairs
+  double share = 1;   // of the combinations; each variant keeps its defaults
+  uint64_t seed = 1;  // chooses the share
+};
+
+// A workload for each case. What the device cannot run appears once for each reason, to be skipped.
+Config sweep_cases(const std::vector<Subject>& subjects, const DeviceInfo& device,
+                   SweepDepth depth);
+
+}  // namespace gpubench
