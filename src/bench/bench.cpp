@@ -4,6 +4,7 @@
 
 #include "bench/trial.hpp"
 #include "measure/stream.hpp"
+#include "support/log.hpp"
 #include "support/text.hpp"
 
 namespace gpubench {
@@ -23,6 +24,7 @@ void Bench::without_heater(const std::function<void()>& work) {
 }
 
 std::vector<CaseResult> Bench::run(const Workload& workload) {
+  const LoggedPhase phase("in all");
   Contest contest(device_, workload);
   std::vector<const Plan*> plans = contest.plans();
   if (plans.empty()) return contest.results();
@@ -45,6 +47,7 @@ std::vector<CaseResult> Bench::run(const Workload& workload) {
 }
 
 void Bench::time(Contest& contest, std::vector<Plan> ceiling_candidates) {
+  const LoggedPhase phase("sampling");
   std::vector<Job*> jobs;
   contest.for_each_standing([&](Contest::Entrant& entrant) { jobs.push_back(entrant.job.get()); });
 

@@ -1,5 +1,6 @@
 #include "bench/contest.hpp"
 
+#include "support/log.hpp"
 #include "support/fingerprint.hpp"
 
 namespace gpubench {
@@ -70,6 +71,7 @@ std::vector<const Plan*> Contest::plans() {
 }
 
 void Contest::load() {
+  const LoggedPhase phase("allocating");
   for_each_standing([&](Entrant& entrant) {
     if (!workspace_) workspace_ = std::make_unique<Workspace>(device_, shape_.ports);
     entrant.job = std::make_unique<Job>(device_, entrant.plan, workspace_->buffers());
@@ -78,6 +80,7 @@ void Contest::load() {
 }
 
 void Contest::check(uint32_t variation) {
+  const LoggedPhase phase("checking");
   if (plans().empty()) return;
   workspace_->load(problem_->data(variation));
   for_each_standing([&](Entrant& entrant) {

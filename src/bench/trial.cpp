@@ -4,6 +4,7 @@
 #include <bit>
 #include <set>
 
+#include "support/log.hpp"
 #include "support/text.hpp"
 
 namespace gpubench {
@@ -29,6 +30,7 @@ bool needs_trial(const ProblemShape& shape) { return shape.work >= kFirstTrialWo
 // A small trial's fixed costs inflate the estimate, so a case that looks too slow gets a larger
 // one.
 void skip_overlong_cases(Contest& contest, Device& device, Stopwatch& stopwatch, double limit_ns) {
+  const LoggedPhase phase("trial runs");
   std::set<const Contest::Entrant*> cleared;
   uint64_t factor = std::bit_floor(contest.shape().work / kFirstTrialWork);
   while (cleared.size() < contest.plans().size()) {

@@ -10,6 +10,7 @@
 namespace gpubench {
 
 void compile_ahead(Device& device, std::span<const Plan* const> plans) {
+  const LoggedPhase phase("compiling");
   std::vector<const Kernel*> kernels;
   for (const Plan* plan : plans) {
     for (const Pass& pass : plan->passes) {

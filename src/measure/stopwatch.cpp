@@ -8,8 +8,8 @@
 namespace gpubench {
 namespace {
 
-// Some 20 us on a fast GPU: hundreds of timer steps, and far more than the cost of a dispatch.
-constexpr uint64_t kCanarySteps = 2048;
+// Some 100 us on a fast GPU, so that the microsecond by which launches vary hardly shows.
+constexpr uint64_t kCanarySteps = 12288;
 
 Plan chain_plan(const DeviceInfo& device, uint64_t steps) {
   Planner planner(device, {}, 0);

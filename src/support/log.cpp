@@ -36,4 +36,9 @@ void log_message(LogLevel level, std::string_view message) {
   logger().log(spdlog_level(level), message);
 }
 
+LoggedPhase::~LoggedPhase() {
+  const std::chrono::duration<double, std::milli> took = std::chrono::steady_clock::now() - start_;
+  logger().debug("  {}: {:.0f} ms", name_, took.count());
+}
+
 }  // namespace gpubench
