@@ -1,6 +1,6 @@
 #include "bench/bench.hpp"
 
-#include <deque>
+#include <array>
 
 #include "bench/trial.hpp"
 #include "measure/stream.hpp"
@@ -8,6 +8,28 @@
 #include "support/text.hpp"
 
 namespace gpubench {
+
+namespace {
+
+template <class T>
+std::vector<T*> pointers_to(std::vector<T>& values) {
+  std::vector<T*> pointers;
+  pointers.reserve(values.size());
+  for (T& value : values) pointers.push_back(&value);
+  return pointers;
+}
+
+std::vector<Job> ceiling_jobs(Device& device, Contest& contest) {
+  std::vector<Job> jobs;
+  if (contest.shape().operations) return jobs;
+  std::vector<Plan> plans = ceiling_plans(device.info(), contest.shape().ports);
+  compile_ahead(device, pointers_to(plans));
+  for (Plan& plan : plans)
+    jobs.emplace_back(device, std::move(plan), contest.workspace().buffers());
+  return jobs;
+}
+
+}  // namespace
 
 Bench::Bench(Device& device, const MeasurePolicy& policy)
     : device_(device),
@@ -23,16 +45,8 @@ void Bench::without_heater(const std::function<void()>& work) {
   heater_.emplace(clock_);
 }
 
-std::vector<CaseResult> Bench::run(const Workload& workload) {
+std::vector<CaseResult> Bench::run(Contest& contest) {
   const LoggedPhase phase("in all");
-  Contest contest(device_, workload);
-  std::vector<const Plan*> plans = contest.plans();
-  if (plans.empty()) return contest.results();
-  std::vector<Plan> ceilings;
-  if (!contest.shape().operations) ceilings = ceiling_plans(device_.info(), contest.shape().ports);
-  for (const Plan& plan : ceilings) plans.push_back(&plan);
-  compile_ahead(device_, plans);
-
   if (const auto limit_ns = policy_.max_run_ns; limit_ns && needs_trial(contest.shape())) {
     without_heater([&] {
       clock_.find_peak();
@@ -41,31 +55,27 @@ std::vector<CaseResult> Bench::run(const Workload& workload) {
   }
   contest.load();
   contest.check(0);
-  if (!contest.plans().empty()) without_heater([&] { time(contest, std::move(ceilings)); });
+  if (!contest.plans().empty()) {
+    std::vector<Job> streams = ceiling_jobs(device_, contest);
+    without_heater([&] { time(contest, pointers_to(streams)); });
+  }
   contest.check(1);
   return contest.results();
 }
 
-void Bench::time(Contest& contest, std::vector<Plan> ceiling_candidates) {
+void Bench::time(Contest& contest, std::span<Job* const> ceiling_candidates) {
   const LoggedPhase phase("sampling");
   std::vector<Job*> jobs;
   contest.for_each_standing([&](Contest::Entrant& entrant) { jobs.push_back(entrant.job.get()); });
-
-  std::deque<Job> streams;
-  std::vector<Job*> candidates;
-  candidates.reserve(ceiling_candidates.size());
-  for (Plan& plan : ceiling_candidates) {
-    candidates.push_back(
-        &streams.emplace_back(device_, std::move(plan), contest.workspace().buffers()));
-  }
-  if (!candidates.empty()) jobs.push_back(candidates[sampler_.fastest(candidates)]);
+  const bool has_ceiling = !ceiling_candidates.empty();
+  if (has_ceiling) jobs.push_back(ceiling_candidates[sampler_.fastest(ceiling_candidates)]);
 
   const std::vector<Timing> timings = sampler_.sample(jobs);
   auto timing = timings.begin();
   contest.for_each_standing([&](Contest::Entrant& entrant) {
     CaseResult& result = entrant.result;
     result.timing = *timing++;
-    if (!candidates.empty()) result.ceiling_ns = timings.back().summary.median_ns;
+    if (has_ceiling) result.ceiling_ns = timings.back().summary.median_ns;
     warn_if_suspect(result);
     if (!policy_.per_pass) return;
     const std::vector<double> medians = sampler_.pass_medians(*entrant.job);

@@ -13,7 +13,7 @@ class Bench {
  public:
   Bench(Device& device, const MeasurePolicy& policy);
 
-  [[nodiscard]] std::vector<CaseResult> run(const Workload& workload);
+  [[nodiscard]] std::vector<CaseResult> run(Contest& contest);
 
   // Adds the figures that belong to the whole run, and judges every case against the final peak.
   void conclude(RunResult& result);
@@ -21,7 +21,7 @@ class Bench {
  private:
   // Stops the background load for the duration of `work`, which has the stopwatch to itself.
   void without_heater(const std::function<void()>& work);
-  void time(Contest& contest, std::vector<Plan> ceiling_candidates);
+  void time(Contest& contest, std::span<Job* const> ceiling_candidates);
   void warn_if_suspect(CaseResult& result) const;
 
   Device& device_;

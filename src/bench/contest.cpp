@@ -1,7 +1,7 @@
 #include "bench/contest.hpp"
 
-#include "support/log.hpp"
 #include "support/fingerprint.hpp"
+#include "support/log.hpp"
 
 namespace gpubench {
 namespace {

@@ -1,4 +1,5 @@
 #include "bench/bench.hpp"
+#include "bench/contest_queue.hpp"
 #include "cli/commands.hpp"
 #include "cli/device_options.hpp"
 #include "cli/progress.hpp"
@@ -21,9 +22,10 @@ struct RunArguments {
 void run_workloads(Device& device, const Config& config, RunResult& result, ResultOutput& output) {
   const Progress progress(config.case_count());
   Bench bench(device, MeasurePolicy(config.measure));
-  for (const Workload& workload : config.workloads) {
-    progress.show(result.cases.size(), workload.id());
-    for (CaseResult& each : bench.run(workload)) result.cases.push_back(std::move(each));
+  ContestQueue queue(device, config.workloads);
+  while (const auto contest = queue.next()) {
+    progress.show(result.cases.size(), contest->workload().id());
+    for (CaseResult& each : bench.run(*contest)) result.cases.push_back(std::move(each));
     output.checkpoint(result);
   }
   bench.conclude(result);

@@ -66,10 +66,8 @@ struct Dispatch {
   std::variant<Grid, Slice> groups;
 };
 
-// Later dispatches wait for earlier ones and see their writes.
-struct Barrier {
-  bool before_indirect = false;
-};
+// What waits for the earlier dispatches, and sees their writes.
+enum class Barrier : uint8_t { kDispatches, kIndirectDispatches, kEverything };
 
 // Takes the time once all earlier commands have finished.
 struct Stamp {};

@@ -66,7 +66,8 @@ void Job::record(Commands& commands, bool stamp_passes) {
     const auto* indirect = std::get_if<BufferId>(&pass.groups);
     if (index > 0) {
       if (stamp_passes) commands.emplace_back(command::Stamp{});
-      commands.emplace_back(command::Barrier{.before_indirect = indirect != nullptr});
+      commands.emplace_back(indirect != nullptr ? command::Barrier::kIndirectDispatches
+                                                : command::Barrier::kDispatches);
       if (stamp_passes) commands.emplace_back(command::Stamp{});
     }
     command::Dispatch dispatch{pipelines_[index].get(), pass.label.c_str(), constants_of(pass)};

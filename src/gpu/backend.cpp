@@ -2,8 +2,8 @@
 
 #include "execute/probe.hpp"
 #include "gpu/adapter.hpp"
-#include "support/log.hpp"
 #include "gpu/vulkan_device.hpp"
+#include "support/log.hpp"
 
 namespace gpubench {
 namespace {
@@ -47,7 +47,7 @@ class VulkanBackend final : public Backend {
   }
 
   std::unique_ptr<Device> open(size_t index, const DeviceOptions& options) override {
-  const LoggedPhase phase("opening the device");
+    const LoggedPhase phase("opening the device");
     auto device = translating_errors(
         [&] { return open_vulkan_device(adapters_.at(index), options, has_labels_); });
     probe_device(*device);

@@ -55,10 +55,15 @@ class Recorder {
     if (target_.has_labels) out_.endDebugUtilsLabelEXT();
   }
 
-  void operator()(const command::Barrier& wait) const {
+  void operator()(command::Barrier waiting) const {
+    if (waiting == command::Barrier::kEverything) {
+      barrier(Stage::eAllCommands, Access::eMemoryWrite, Stage::eAllCommands,
+              Access::eMemoryRead | Access::eMemoryWrite);
+      return;
+    }
     vk::PipelineStageFlags to = Stage::eComputeShader;
     vk::AccessFlags used = Access::eShaderRead | Access::eShaderWrite;
-    if (wait.before_indirect) {
+    if (waiting == command::Barrier::kIndirectDispatches) {
       to |= Stage::eDrawIndirect;
       used |= Access::eIndirectCommandRead;
     }
@@ -85,8 +90,7 @@ uint32_t record_commands(const RecordingTarget& target, std::span<const Command>
   Recorder recorder(target);
   target.buffer.begin({.flags = vk::CommandBufferUsageFlagBits::eOneTimeSubmit});
   if (stamps > 0) target.buffer.resetQueryPool(target.stamps, 0, stamps);
-  recorder.barrier(Stage::eAllCommands, Access::eMemoryWrite, Stage::eAllCommands,
-                   Access::eMemoryRead | Access::eMemoryWrite);
+  recorder(command::Barrier::kEverything);
   for (const Command& each : commands) std::visit(recorder, each);
   recorder.barrier(Stage::eAllCommands, Access::eMemoryWrite, Stage::eHost, Access::eHostRead);
   target.buffer.end();

@@ -11,35 +11,25 @@ namespace {
 constexpr size_t kFewestRounds = 5;
 constexpr size_t kRoundsToTrustInterval = 10;
 constexpr size_t kMostRounds = 1000;
-// A submission is this long, or one run: hundreds of times below any watchdog.
-constexpr double kBatchNs = 4 * kNsPerMs;
-constexpr double kMostRunsPerBatch = 7;
+constexpr double kLongRunNs = 0.3 * kNsPerMs;
+constexpr uint32_t kShortRunsPerBatch = 5;
+
+Length length_of(double run_ns) { return run_ns < kLongRunNs ? Length::kShort : Length::kLong; }
 
 }  // namespace
 
 struct Sampler::Contender {
   Job* job = nullptr;
-  uint32_t runs_per_batch = 0;  // 0 until a first run has shown what it costs
+  std::optional<Length> length;  // known after a first run
   std::vector<Batch> batches;
   uint32_t retaken_samples = 0;
 };
 
 void Sampler::take_batch(Contender& contender) {
-  const auto timed = [&](uint32_t runs) {
-    Batch batch = stopwatch_.time(*contender.job, runs);
-    clock_.observe(batch);
-    return batch;
-  };
-  if (contender.runs_per_batch == 0) {
-    Batch first = timed(1);
-    contender.runs_per_batch =
-        static_cast<uint32_t>(std::clamp(kBatchNs / first.elapsed_ns, 1.0, kMostRunsPerBatch));
-    if (contender.runs_per_batch == 1) {
-      contender.batches.push_back(std::move(first));
-      return;
-    }
-  }
-  contender.batches.push_back(timed(contender.runs_per_batch));
+  if (!contender.length) contender.length = length_of(stopwatch_.time_once(*contender.job));
+  const uint32_t runs = contender.length == Length::kShort ? kShortRunsPerBatch : 1;
+  clock_.observe(
+      contender.batches.emplace_back(stopwatch_.time(*contender.job, runs, *contender.length)));
 }
 
 // Looks at every batch, since a new peak can discredit those that were accepted before.
@@ -65,7 +55,7 @@ Timing Sampler::timing_of(const Contender& contender) const {
   std::vector<double> host_ns;
   for (const Batch& batch : contender.batches) {
     timing.samples.add_round(batch.run_ns);
-    host_ns.push_back(batch.host_finish_ns);
+    host_ns.insert(host_ns.end(), batch.host_finish_ns.begin(), batch.host_finish_ns.end());
     slowest.shader_ns = std::max(slowest.shader_ns, batch.canary.shader_ns);
     slowest.memory_ns = std::max(slowest.memory_ns, batch.canary.memory_ns);
   }
@@ -125,9 +115,10 @@ size_t Sampler::fastest(std::span<Job* const> jobs) {
 }
 
 std::vector<double> Sampler::pass_medians(Job& job) {
+  const Length length = length_of(stopwatch_.time_once(job));
   std::vector<std::vector<double>> by_pass(job.plan().passes.size());
   for (size_t round = 0; round < kFewestRounds; ++round) {
-    const std::vector<double> spans = stopwatch_.time_passes(job);
+    const std::vector<double> spans = stopwatch_.time_passes(job, length);
     for (size_t pass = 0; pass < by_pass.size(); ++pass) by_pass[pass].push_back(spans[pass]);
   }
   std::vector<double> medians;

@@ -32,7 +32,7 @@ std::vector<GuardedBuffer> eviction_buffer(Device& device, uint64_t bytes) {
 
 void record_untimed(Commands& commands, Job& job) {
   job.record(commands);
-  commands.emplace_back(command::Barrier{});
+  commands.emplace_back(command::Barrier::kEverything);
 }
 
 // A stamp does not hold back later work, so a barrier follows the second.
@@ -40,7 +40,7 @@ void record_timed(Commands& commands, Job& job, bool stamp_passes = false) {
   commands.emplace_back(command::Stamp{});
   job.record(commands, stamp_passes);
   commands.emplace_back(command::Stamp{});
-  commands.emplace_back(command::Barrier{});
+  commands.emplace_back(command::Barrier::kEverything);
 }
 
 }  // namespace
@@ -57,7 +57,8 @@ Stopwatch::Stopwatch(Device& device, const MeasurePolicy& policy)
 Spans Stopwatch::submit(const std::function<void(Commands&)>& record) {
   constexpr int kAttempts = 5;
   for (int attempt = 0; attempt < kAttempts; ++attempt) {
-    Commands commands;
+    // The first stamp lets the timer compare the whole submission with the host's clock.
+    Commands commands{command::Stamp{}};
     record(commands);
     if (auto spans = timer_.read(device_.submit(commands))) return *std::move(spans);
   }
@@ -66,72 +67,56 @@ Spans Stopwatch::submit(const std::function<void(Commands&)>& record) {
       "--queue-family, or a newer driver.");
 }
 
-void Stopwatch::record_cache_state(Commands& commands, Job& job, bool is_first) {
-  if (cache_ == Cache::kCold) {
-    record_untimed(commands, evict_);
-  } else if (is_first) {
-    record_untimed(commands, job);
-  }
-}
-
-// Runs it twice, since the first may wait for its own code and for earlier writes to drain.
-void Stopwatch::record_canary(Commands& commands) {
-  record_timed(commands, canary_);
-  record_timed(commands, canary_);
-}
-
-Batch Stopwatch::canary_batch(const std::function<void(Commands&)>& record_runs) {
-  const bool watches_memory = !device_.info().is_software();
-  Spans spans = submit([&](Commands& commands) {
-    record_canary(commands);
-    record_runs(commands);
-    record_canary(commands);
-    if (watches_memory) {
-      record_untimed(commands, evict_);
-      record_timed(commands, evict_);
-    }
-  });
-
-  Batch batch{.elapsed_ns = spans.elapsed_ns};
-  std::span<const double> rest = spans.ns;
-  if (watches_memory) {
-    batch.canary.memory_ns = rest.back();
-    rest = rest.first(rest.size() - 1);
-  }
-  batch.canary.shader_ns =
-      std::max(std::ranges::min(rest.first(2)), std::ranges::min(rest.last(2)));
-  batch.run_ns.assign(rest.begin() + 2, rest.end() - 2);
-  return batch;
-}
-
-Batch Stopwatch::time(Job& job, uint32_t runs) {
-  if (job.plan().host_finish) runs = 1;
-  Batch batch = canary_batch([&](Commands& commands) {
-    for (uint32_t run = 0; run < runs; ++run) {
-      record_cache_state(commands, job, run == 0);
-      record_timed(commands, job);
-    }
-  });
-  batch.host_finish_ns = job.finish_on_host();
-  batch.run_ns.front() += batch.host_finish_ns;
-  batch.elapsed_ns += batch.host_finish_ns;
-  return batch;
-}
-
-std::vector<double> Stopwatch::time_passes(Job& job) {
+// A submission holds one sample. With more, NVIDIA's front end is still fetching later commands
+// during the earlier samples, which adds a microsecond to some of them.
+Spans Stopwatch::sample(Job& job, Length length, bool stamp_passes) {
+  // A submission starts with empty instruction caches. An untimed run fills them, as repeated
+  // launches do under any API, and makes the sample independent of whichever case ran before.
+  const bool primes = length == Length::kShort;
+  if (cache_ == Cache::kWarm && !primes) job.run();
   return submit([&](Commands& commands) {
-           record_cache_state(commands, job, true);
-           record_timed(commands, job, true);
-         })
-      .ns;
+    if (primes) record_untimed(commands, job);
+    if (cache_ == Cache::kCold) record_untimed(commands, evict_);
+    record_timed(commands, job, stamp_passes);
+  });
+}
+
+// Each part runs twice, since the first may wait for its own code and for earlier writes to drain.
+Batch Stopwatch::read_canary(bool with_memory) {
+  with_memory &= !device_.info().is_software();
+  const Spans spans = submit([&](Commands& commands) {
+    for (Job* job : {&canary_, &canary_, &evict_, &evict_}) {
+      if (with_memory || job == &canary_) record_timed(commands, *job);
+    }
+  });
+  return {.canary = {.shader_ns = std::min(spans.ns[0], spans.ns[1]),
+                     .memory_ns = with_memory ? std::min(spans.ns[2], spans.ns[3]) : 0},
+          .elapsed_ns = spans.elapsed_ns};
+}
+
+Batch Stopwatch::time(Job& job, uint32_t runs, Length length) {
+  Batch batch = read_canary(false);
+  for (uint32_t run = 0; run < runs; ++run) {
+    const Spans spans = sample(job, length, false);
+    const double host_ns = job.finish_on_host();
+    batch.run_ns.push_back(spans.ns.front() + host_ns);
+    batch.host_finish_ns.push_back(host_ns);
+    batch.elapsed_ns += spans.elapsed_ns + host_ns;
+  }
+  const Batch after = read_canary(true);
+  batch.canary = {std::max(batch.canary.shader_ns, after.canary.shader_ns), after.canary.memory_ns};
+  batch.elapsed_ns += after.elapsed_ns;
+  return batch;
+}
+
+std::vector<double> Stopwatch::time_passes(Job& job, Length length) {
+  return sample(job, length, true).ns;
 }
 
 double Stopwatch::time_once(Job& job) {
   return submit([&](Commands& commands) { record_timed(commands, job); }).ns.front();
 }
 
-Batch Stopwatch::heat() {
-  return canary_batch([](Commands&) {});
-}
+Batch Stopwatch::heat() { return read_canary(true); }
 
 }  // namespace gpubench

@@ -13,22 +13,24 @@ namespace gpubench {
 
 struct Batch {
   std::vector<double> run_ns;
-  double host_finish_ns = 0;  // included in run_ns
-  Canary canary;              // the slower of those before and after the runs
+  std::vector<double> host_finish_ns;  // included in run_ns
+  Canary canary;                       // the slower of those before and after the runs
   double elapsed_ns = 0;
 };
+
+// Whether a run is so short that the state of the instruction caches shows in its time.
+enum class Length : uint8_t { kShort, kLong };
 
 // Builds and submits the timed command sequences. One thread uses it at a time.
 class Stopwatch {
  public:
   Stopwatch(Device& device, const MeasurePolicy& policy);
 
-  // Times so many runs, each from the policy's cache state, in one submission between canaries.
-  // A job that finishes on the host is run once.
-  [[nodiscard]] Batch time(Job& job, uint32_t runs);
+  // Times so many runs, each from the policy's cache state, between canaries.
+  [[nodiscard]] Batch time(Job& job, uint32_t runs, Length length);
 
   // One run, with each pass timed apart.
-  [[nodiscard]] std::vector<double> time_passes(Job& job);
+  [[nodiscard]] std::vector<double> time_passes(Job& job, Length length);
 
   // One run, in whatever state the device is.
   [[nodiscard]] double time_once(Job& job);
@@ -40,9 +42,8 @@ class Stopwatch {
   [[nodiscard]] double step_ns() const { return timer_.step_ns(); }
 
  private:
-  void record_cache_state(Commands& commands, Job& job, bool is_first);
-  void record_canary(Commands& commands);
-  [[nodiscard]] Batch canary_batch(const std::function<void(Commands&)>& record_runs);
+  [[nodiscard]] Spans sample(Job& job, Length length, bool stamp_passes);
+  [[nodiscard]] Batch read_canary(bool with_memory);
   [[nodiscard]] Spans submit(const std::function<void(Commands&)>& record);
 
   Device& device_;

@@ -9,7 +9,7 @@
 namespace gpubench {
 
 struct Spans {
-  std::vector<double> ns;  // between each pair of stamps: the first two, the next two, and so on
+  std::vector<double> ns;  // between each pair of stamps after the very first
   double elapsed_ns = 0;   // what the submission cost
 };
 

@@ -32,7 +32,8 @@ struct Port {
 struct ProblemShape {
   std::vector<Port> ports;
   uint64_t items = 0;
-  uint64_t work = 0;  // what a run's time grows with
+  uint64_t work = 0;        // what a run's time grows with
+  uint64_t host_bytes = 0;  // that the problem holds for as long as it exists
   // Set where the problem times a chain of this many operations, and memory sets no ceiling.
   std::optional<uint64_t> operations;
   std::string description;

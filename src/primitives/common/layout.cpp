@@ -2,54 +2,86 @@
 
 #include <algorithm>
 #include <utility>
+#include <vector>
 
 #include <fmt/format.h>
 
+#include "support/numeric.hpp"
+#include "support/parallel.hpp"
 #include "support/text.hpp"
 
 namespace gpubench {
 
-Layout::Layout(std::vector<uint32_t> counts) : offsets_(std::move(counts)) {
+Layout::Layout(uint64_t items, const std::function<uint32_t(uint64_t)>& count_of)
+    : items_(items), offsets_(new uint32_t[items + 1]) {
+  constexpr uint64_t kBlockItems = uint64_t{1} << 16;
+  struct Block {
+    uint32_t total = 0;
+    uint32_t zeros = 0;
+    uint32_t largest = 0;
+    uint64_t largest_item = 0;
+  };
+  std::vector<Block> blocks(divide_up(items, kBlockItems));
+  parallel_ranges(items, kBlockItems, [&](uint64_t begin, uint64_t end) {
+    Block block;
+    for (uint64_t item = begin; item < end; ++item) {
+      const uint32_t count = count_of(item);
+      offsets_[item] = std::exchange(block.total, block.total + count);
+      block.zeros += static_cast<uint32_t>(count == 0);
+      if (count > block.largest) block = {block.total, block.zeros, count, item};
+    }
+    blocks[begin / kBlockItems] = block;
+  });
+
   uint32_t total = 0;
-  for (uint32_t& entry : offsets_) {
-    largest_ = std::max<uint64_t>(largest_, entry);
-    zeros_ += static_cast<uint64_t>(entry == 0);
-    total += std::exchange(entry, total);
+  for (Block& block : blocks) {
+    total += std::exchange(block.total, total);
+    zeros_ += block.zeros;
   }
-  offsets_.push_back(total);
+  if (items > 0) largest_item_ = std::ranges::max(blocks, {}, &Block::largest).largest_item;
+  offsets_[items] = total;
+  parallel_ranges(items, kBlockItems, [&](uint64_t begin, uint64_t end) {
+    const uint32_t before = blocks[begin / kBlockItems].total;
+    for (uint64_t item = begin; item < end; ++item) offsets_[item] += before;
+  });
 }
+
+Layout::Layout(std::span<const uint32_t> counts)
+    : Layout(counts.size(), [counts](uint64_t item) { return counts[item]; }) {}
 
 uint64_t Layout::item_at(uint64_t position) const {
-  return std::ranges::upper_bound(offsets_, position) - offsets_.begin() - 1;
+  const auto all = offsets();
+  return std::ranges::upper_bound(all, position) - all.begin() - 1;
 }
 
-std::vector<uint32_t> Layout::rotated_counts(uint32_t variation) const {
-  std::vector<uint32_t> counts;
-  counts.reserve(items() + 1);  // the constructor adds one
-  const uint64_t first = items() == 0 ? 0 : variation * (items() / 3 + 1) % items();
-  for (uint64_t item = first; item < items(); ++item) counts.push_back(count(item));
-  for (uint64_t item = 0; item < first; ++item) counts.push_back(count(item));
-  return counts;
+Layout Layout::rotated(uint32_t variation, bool shortened) const {
+  const uint64_t first = items_ == 0 ? 0 : variation * (items_ / 3 + 1) % items_;
+  const uint32_t cut = shortened && largest() > 0 ? 1 : 0;
+  return {items_, [&](uint64_t item) {
+            const uint64_t source = item + first < items_ ? item + first : item + first - items_;
+            return count(source) - (source == largest_item_ ? cut : 0);
+          }};
 }
 
 Layout Layout::shrunk(uint64_t factor) const {
   constexpr uint32_t kLong = 4096;
+  const uint64_t kept = items_ / factor;
   std::vector<uint32_t> counts;
-  for (uint64_t item = 0; item < items(); ++item) {
+  for (uint64_t item = 0; item < (largest() > kLong ? items_ : kept); ++item) {
     if (count(item) > kLong) {
       counts.push_back(static_cast<uint32_t>(count(item) / factor));
-    } else if (item < items() / factor) {
+    } else if (item < kept) {
       counts.push_back(count(item));
     }
   }
-  return Layout(std::move(counts));
+  return Layout(counts);
 }
 
 std::string Layout::text() const {
   const auto divisor = static_cast<double>(std::max<uint64_t>(items(), 1));
   return fmt::format("{} item{}, total {}, mean {:.1f}, max {}, {:.0f}% zeros", count_text(items()),
                      items() == 1 ? "" : "s", count_text(total()),
-                     static_cast<double>(total()) / divisor, count_text(largest_),
+                     static_cast<double>(total()) / divisor, count_text(largest()),
                      100 * static_cast<double>(zeros_) / divisor);
 }
 

@@ -1,31 +1,34 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
+#include <memory>
 #include <span>
 #include <string>
-#include <vector>
 
 namespace gpubench {
 
 // A count for each item, kept as offsets: item i has the positions [begin(i), end(i)).
 class Layout {
  public:
-  // The counts must total less than 2^32.
-  explicit Layout(std::vector<uint32_t> counts);
+  // Calls `count_of` for each item, from several threads. The counts must total less than 2^32.
+  Layout(uint64_t items, const std::function<uint32_t(uint64_t item)>& count_of);
+  explicit Layout(std::span<const uint32_t> counts);
 
-  [[nodiscard]] uint64_t items() const { return offsets_.size() - 1; }
-  [[nodiscard]] uint64_t total() const { return offsets_.back(); }
-  [[nodiscard]] uint64_t largest() const { return largest_; }
+  [[nodiscard]] uint64_t items() const { return items_; }
+  [[nodiscard]] uint64_t total() const { return offsets_[items_]; }
+  [[nodiscard]] uint64_t largest() const { return items_ == 0 ? 0 : count(largest_item_); }
   [[nodiscard]] uint32_t begin(uint64_t item) const { return offsets_[item]; }
   [[nodiscard]] uint32_t end(uint64_t item) const { return offsets_[item + 1]; }
   [[nodiscard]] uint32_t count(uint64_t item) const { return end(item) - begin(item); }
-  [[nodiscard]] std::span<const uint32_t> offsets() const { return offsets_; }
+  [[nodiscard]] std::span<const uint32_t> offsets() const { return {offsets_.get(), items_ + 1}; }
 
   // The item that holds `position`, which is below the total.
   [[nodiscard]] uint64_t item_at(uint64_t position) const;
 
-  // The counts, starting from another item for each variation.
-  [[nodiscard]] std::vector<uint32_t> rotated_counts(uint32_t variation) const;
+  // The same counts, starting from another item for each variation. With `shortened`, one of the
+  // largest is one less.
+  [[nodiscard]] Layout rotated(uint32_t variation, bool shortened) const;
 
   // About 1/factor of the total and of each long item, since either can decide a kernel's time.
   [[nodiscard]] Layout shrunk(uint64_t factor) const;
@@ -34,8 +37,10 @@ class Layout {
   [[nodiscard]] std::string text() const;
 
  private:
-  std::vector<uint32_t> offsets_;
-  uint64_t largest_ = 0;
+  uint64_t items_;
+  // Not a vector, so that its pages are first touched by the threads that fill them.
+  std::unique_ptr<uint32_t[]> offsets_;  // NOLINT(modernize-avoid-c-arrays)
+  uint64_t largest_item_ = 0;
   uint64_t zeros_ = 0;
 };
 

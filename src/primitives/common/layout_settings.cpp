@@ -56,7 +56,7 @@ struct CountRule {
   uint64_t items = 0;
   uint64_t largest = 0;               // a bound
   const Parameter* blamed = nullptr;  // for a total over the limit
-  std::function<uint64_t(uint64_t item)> count;
+  std::function<uint32_t(uint64_t item)> count;
 };
 
 void allow_only(const Settings& settings, std::string_view form, const Parameters& allowed) {
@@ -80,14 +80,14 @@ CountRule pattern_rule(const Settings& settings) {
           [pattern](uint64_t item) { return pattern.counts()[item % pattern.counts().size()]; }};
 }
 
-std::function<uint64_t(uint64_t)> drawn_counts(const Settings& settings, Random random) {
+std::function<uint32_t(uint64_t)> drawn_counts(const Settings& settings, Random random) {
   const uint64_t most = settings.get(kLayoutMax);
   if (settings.get(kDistribution) == Distribution::kPowerLaw) {
     allow_only(settings, "power-law",
                {&kDistribution, &kLayoutItems, &kExponent, &kLayoutMax, &kZeros});
     return [random, most, exponent = settings.get(kExponent)](uint64_t item) {
       const double count = portable_inverse_power(random.unit(item), exponent);
-      return static_cast<uint64_t>(std::min(count, static_cast<double>(most)));
+      return static_cast<uint32_t>(std::min(count, static_cast<double>(most)));
     };
   }
   allow_only(settings, "uniform",
@@ -96,7 +96,9 @@ std::function<uint64_t(uint64_t)> drawn_counts(const Settings& settings, Random 
   if (least > most) {
     throw BadSetting(kLayoutMin, fmt::format("found {}; expected at most max, {}", least, most));
   }
-  return [=](uint64_t item) { return least + random.below(most - least + 1, item); };
+  return [=](uint64_t item) {
+    return static_cast<uint32_t>(least + random.below(most - least + 1, item));
+  };
 }
 
 CountRule count_rule(const Settings& settings) {
@@ -145,13 +147,7 @@ void validate_layout(const Settings& settings) {
 
 Layout make_layout(const Settings& settings) {
   const CountRule rule = count_rule(settings);
-  std::vector<uint32_t> counts;
-  counts.reserve(rule.items + 1);  // Layout adds one
-  counts.resize(rule.items);
-  parallel_ranges(rule.items, kItemsPerTask, [&](uint64_t begin, uint64_t end) {
-    for (uint64_t i = begin; i < end; ++i) counts[i] = static_cast<uint32_t>(rule.count(i));
-  });
-  return Layout(std::move(counts));
+  return {rule.items, rule.count};
 }
 
 Settings pattern_layout(std::vector<uint32_t> counts, uint64_t rounds) {

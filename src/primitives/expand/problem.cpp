@@ -40,16 +40,15 @@ ProblemShape ExpandProblem::shape() const {
                     {"total", Role::kOutput, kWordBytes, kWordBytes}},
           .items = written,
           .work = layout->total() + layout->items(),
+          .host_bytes = count_bytes,
           .description = description};
 }
 
 std::unique_ptr<DataSet> ExpandProblem::data(uint32_t variation) const {
   if (variation == 0) return make_expand_data(layout, capacity, ordered);
-  // One pair fewer changes the total and every later offset, even where all counts are equal.
-  std::vector<uint32_t> counts = layout->rotated_counts(variation);
-  const auto busy = std::ranges::find_if(counts, [](uint32_t count) { return count > 0; });
-  if (busy != counts.end()) --*busy;
-  return make_expand_data(std::make_shared<const Layout>(std::move(counts)), capacity, ordered);
+  // One pair fewer changes the total and the offsets, even where all counts are equal.
+  return make_expand_data(std::make_shared<const Layout>(layout->rotated(variation, true)),
+                          capacity, ordered);
 }
 
 std::unique_ptr<Problem> ExpandProblem::shrunk(uint64_t factor) const {

@@ -29,6 +29,7 @@ ProblemShape SegmentedProblem::shape() const {
                     {"offsets", Role::kInput, offsets, offsets}},
           .items = segments->total(),
           .work = segments->total() + segments->items(),
+          .host_bytes = offsets,
           .description = description};
 }
 
@@ -36,7 +37,7 @@ std::unique_ptr<DataSet> SegmentedProblem::data(uint32_t variation) const {
   return make_fold_data(
       {.fold = fold,
        .segments = variation == 0 ? segments
-                                  : std::make_shared<Layout>(segments->rotated_counts(variation)),
+                                  : std::make_shared<Layout>(segments->rotated(variation, false)),
        .seed = seed,
        .variation = variation,
        .scan = scan});

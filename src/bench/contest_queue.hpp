@@ -1,0 +1,29 @@
+#pragma once
+
+#include <deque>
+#include <memory>
+#include <span>
+
+#include "bench/contest.hpp"
+
+namespace gpubench {
+
+// Hands out a contest for each workload in turn. Compiling a kernel takes longer than most cases,
+// so it plans many workloads at once and compiles their kernels on all cores.
+class ContestQueue {
+ public:
+  ContestQueue(Device& device, std::span<const Workload> workloads)
+      : device_(device), waiting_(workloads) {}
+
+  // Null after the last.
+  [[nodiscard]] std::unique_ptr<Contest> next();
+
+ private:
+  void plan_ahead();
+
+  Device& device_;
+  std::span<const Workload> waiting_;
+  std::deque<std::unique_ptr<Contest>> planned_;
+};
+
+}  // namespace gpubench
