@@ -56,7 +56,7 @@ uint write_row(uint value, uint next) {
     fill_slots(next + PER_ITEM * gb_ballot_count_below(kept), slots, value);
     return next + PER_ITEM * gb_ballot_count(kept);
   }
-  const uint end = next + slots_subgroup_inclusive(slots);
+  const uint end = next + slots_whole_inclusive(slots);
   fill_slots(end - slots, slots, value);
   return gb_read_lane(end, GB_LANES - 1);
 }
@@ -64,6 +64,9 @@ uint write_row(uint value, uint next) {
 void main() {
   if (is_spare_group()) return;
   const uint tile = claim_tile();
+#if LOOK_BACK
+  slots_prefetch_slot(tile);
+#endif
   uint values[ROWS];
   if ((tile + 1) * TILE_SIZE <= args.size) {
     [[unroll]] for (uint row = 0; row < ROWS; ++row) {
@@ -76,7 +79,7 @@ void main() {
   [[unroll]] for (uint row = 0; row < ROWS; ++row) own += slots_of(values[row]);
 
   uint total;
-  uint next = slots_across_subgroups(slots_subgroup_reduce(own), total);
+  uint next = slots_across_subgroups(slots_whole_reduce(own), total);
   next += place_tile(tile, total);
   [[unroll]] for (uint row = 0; row < ROWS; ++row) next = write_row(values[row], next);
 }

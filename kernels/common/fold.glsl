@@ -1,11 +1,11 @@
 // Declares fold_* for the plan's VALUE type and OP, and the buffers that hold such values. The plan's
-// Chunk is the 16 bytes of them that one wide load brings.
+// Chunk is the vector of them that one wide load brings.
 #define GB_NAME fold
 #define GB_TYPE VALUE
 #define GB_OP OP
 #include <gpubench/scan.glsl>
 
-const uint CHUNK_SIZE = 16 / VALUE_BYTES;
+const uint CHUNK_SIZE = Chunk(0).length();
 
 layout(buffer_reference, buffer_reference_align = VALUE_BYTES) restrict readonly buffer InValues {
   VALUE at[];
@@ -22,6 +22,17 @@ VALUE fold_chunk(Chunk values) {
   VALUE total = values[0];
   [[unroll]] for (uint i = 1; i < CHUNK_SIZE; ++i) total = fold_combine(total, values[i]);
   return total;
+}
+
+// The whole group folds the elements [begin, end), one at a time. This is for fallbacks, which run
+// while the group's own tile fills the registers.
+VALUE fold_range(uvec2 source, uint begin, uint end) {
+  VALUE total = fold_identity();
+  [[dont_unroll]] for (uint first = begin; first < end; first += GROUP_SIZE) {
+    const uint index = first + gb_thread();
+    if (index < end) total = fold_combine(total, InValues(source).at[index]);
+  }
+  return fold_group_reduce(total);
 }
 
 // Reads a chunk that may reach outside the elements [begin, end), which count as the identity.

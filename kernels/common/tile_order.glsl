@@ -1,9 +1,9 @@
-// Binds the look-back to args.tile_states, whose first slot holds the ticket counter. Include it
+// Binds the look-back to args.tile_states, whose first line holds the ticket counter. Include it
 // just before the scan.glsl that is to have the look-back.
 #extension GL_KHR_memory_scope_semantics : require
 
-#define GB_LOOK_BACK_WORD(index) Words(args.tile_states).at[GB_LOOK_BACK_SLOT_WORDS + (index)]
-#define GB_LOOK_BACK_WITHHOLD(tile) (args.withhold_every != 0 && tile % args.withhold_every == 1)
+#define GB_LOOK_BACK_WORD(index) Words(args.tile_states).at[32 + (index)]
+#define GB_LOOK_BACK_WITHHOLD(tile) ((tile & args.withhold_mask) == 1)
 
 shared uint s_ticket;
 

@@ -7,18 +7,22 @@
 
 void main() {
   if (is_spare_group()) return;
-  if (global_thread() == 0) {
+  // The first job is requested along with the count, before it is known to exist.
+  const uint jobs = COUNTER(args.run, POSTED_JOBS);
+  uvec4 job = InQuads(args.jobs).at[group_index()];
+  for (uint index = group_index(); index < jobs;) {
+    const Tile tile = scan_tile(job.x);
+    index_window(tile, job.w, job.z);
+    barrier();
+    write_window(tile, job.y, job.z);
+    index += args.group_count;
+    if (index >= jobs) break;
+    job = InQuads(args.jobs).at[index];
+    barrier();
+  }
+  if (group_index() == args.group_count - 1 && gb_thread() == 0) {
     Words(args.total).at[0] = COUNTER(args.run, RESERVED_PAIRS);
     COUNTER(args.run + 1, RESERVED_PAIRS) = 0;
     COUNTER(args.run + 1, POSTED_JOBS) = 0;
-  }
-  const uint jobs = COUNTER(args.run, POSTED_JOBS);
-  for (uint index = group_index(); index < jobs; index += args.group_count) {
-    const Job job = Jobs(args.jobs).at[index];
-    const Tile tile = scan_tile(job.tile);
-    index_window(tile, job.pairs_before, job.pairs);
-    barrier();
-    write_window(tile, job.begin, job.pairs);
-    barrier();
   }
 }

@@ -35,7 +35,7 @@ void post_jobs(uint tile, uint first_slot, uint end_slot) {
   for (uint job = gb_thread(); job < jobs; job += GROUP_SIZE) {
     const uint begin = max((first_cut + job) * JOB_PAIRS, first_slot);
     const uint end = min((first_cut + job + 1) * JOB_PAIRS, end_slot);
-    Jobs(args.jobs).at[s_first_job + job] = Job(tile, begin, end - begin, begin - first_slot);
+    OutQuads(args.jobs).at[s_first_job + job] = uvec4(tile, begin, end - begin, begin - first_slot);
   }
 }
 
@@ -44,9 +44,12 @@ void main() {
 #if ORDERED
   const GbTile order = GbTile(claim_tile(), args.run, false);
   const uint index = order.index;
+  pairs_prefetch_slot(index);
 #else
   const uint index = group_index();
 #endif
+  // Brings both counters into the cache while the counts load.
+  if (global_thread() < 2) atomicOr(COUNTER(args.run, gb_thread() * POSTED_JOBS), 0u);
   const Tile tile = scan_tile(index);
   const bool fits = tile.pairs <= WINDOW_PAIRS;
 

@@ -28,14 +28,8 @@ struct Tile {
   uint runs;
 };
 
-// Work that the first pass leaves to the second: the slots [begin, begin + pairs) of a tile.
-struct Job {
-  uint tile;
-  uint begin;
-  uint pairs;
-  uint pairs_before;  // within the tile
-};
-layout(buffer_reference, buffer_reference_align = 16) buffer Jobs { Job at[]; };
+// A job is work that the first pass leaves to the second, packed in one quad: a tile, the first
+// slot to write, the number of pairs, and how many of the tile's pairs come before them.
 
 // Two sets of counters take turns, so that each run can zero the set that the next will use.
 const uint RESERVED_PAIRS = 0;
@@ -55,8 +49,6 @@ Tile scan_tile(uint index) {
     [[unroll]] for (uint i = 0; i < ITEMS_PER_THREAD; ++i) tile.counts[i] = count_of(first + i);
   }
 
-  // The scan's barriers order these clears before the atomics of index_window.
-  for (uint word = gb_thread(); word < WINDOW_WORDS; word += GROUP_SIZE) s_words[word].x = 0;
   uvec2 own = uvec2(0);
   [[unroll]] for (uint i = 0; i < ITEMS_PER_THREAD; ++i) {
     own += uvec2(tile.counts[i], min(tile.counts[i], 1));
@@ -70,29 +62,44 @@ Tile scan_tile(uint index) {
   return tile;
 }
 
+// The entry of s_words for the 32 pairs from `position`.
+uvec2 index_word(uint position, uint length, uint runs) {
+  uint holder = 0;
+  [[unroll]] for (int bit = findMSB(TILE_ITEMS - 1); bit >= 0; --bit) {
+    const uint later = min(holder + (1u << bit), runs - 1);
+    if (s_runs[later] >> 16 <= position) holder = later;
+  }
+  const uint BATCH = 4;
+  const uint pairs = min(length - position, 32);
+  uint starts = 0;
+  bool has_more = true;
+  for (uint run = holder + 1; gb_any(has_more); run += BATCH) {
+    [[unroll]] for (uint i = 0; i < BATCH; ++i) {
+      const uint offset = (s_runs[min(run + i, runs - 1)] >> 16) - position;
+      has_more = run + i < runs && offset < pairs;
+      if (has_more) starts |= 1u << offset;
+    }
+  }
+  return uvec2(starts, holder);
+}
+
 // Indexes the tile's pairs [begin, begin + length). A barrier must follow before write_window.
 void index_window(Tile tile, uint begin, uint length) {
   uint pair = tile.pairs_before;
   uint run = tile.runs_before;
   [[unroll]] for (uint i = 0; i < ITEMS_PER_THREAD; ++i) {
     const uint count = tile.counts[i];
-    if (count > 0) {
-      const uint start = clamp(int(pair - begin), 0, int(length));
-      s_runs[run++] = start << 16 | (gb_thread() * ITEMS_PER_THREAD + i);
-      if (start < length && start % 32 != 0) atomicOr(s_words[start / 32].x, 1u << start % 32);
-      if (begin - pair < count) s_skipped = begin - pair;
-    }
+    const uint start = clamp(int(pair - begin), 0, int(length));
+    if (count > 0) s_runs[run++] = start << 16 | (gb_thread() * ITEMS_PER_THREAD + i);
+    if (begin - pair < count) s_skipped = begin - pair;
     pair += count;
   }
   barrier();
 
-  for (uint word = gb_thread(); word * 32 < length; word += GROUP_SIZE) {
-    uint holder = 0;
-    [[unroll]] for (uint stride = 1u << findMSB(TILE_ITEMS - 1); stride > 0; stride /= 2) {
-      const uint later = min(holder + stride, tile.runs - 1);
-      if (s_runs[later] >> 16 <= word * 32) holder = later;
-    }
-    s_words[word].y = holder;
+  // A thread builds a whole word, because shared atomics cost a dozen instructions on NVIDIA.
+  for (uint first = 0; first < length; first += 32 * GROUP_SIZE) {
+    const uint position = first + 32 * gb_thread();
+    if (position < length) s_words[position / 32] = index_word(position, length, tile.runs);
   }
 }
 

@@ -1,25 +1,25 @@
-// Reduces in one dispatch. Groups stride over tiles with wide loads and leave a partial each; the
-// last to finish folds the partials. Which values meet, and in what order, depends only on the
-// dispatch's shape, so floats come out bit-identical on every run. No group waits for another.
-// Each partial is released, and all are acquired, through the counter of finished groups.
+// Reduces in one dispatch. Groups stride over tiles with wide loads and publish a partial each, in
+// the look-back's slots, which need no fence; the last group folds them. It waits a bounded time
+// for a partial and then computes it itself, in the same order. Which values meet, and when,
+// depends only on the dispatch's shape, so floats come out bit-identical on every run.
 #version 460
-#extension GL_KHR_memory_scope_semantics : require
 #include "common/kernel.glsl"
+#define GB_LOOK_BACK_SLOT_WORDS 8
+#include "common/tile_order.glsl"
 #include "common/fold.glsl"
+
+#define GB_NAME highest
+#define GB_TYPE int
+#define GB_OP GB_MAX
+#include <gpubench/scan.glsl>
 
 const uint ROWS = ITEMS_PER_THREAD / CHUNK_SIZE;
 const uint TILE_CHUNKS = GROUP_SIZE * ROWS;
 
-layout(buffer_reference, buffer_reference_align = VALUE_BYTES) coherent buffer Partials {
-  VALUE at[];
-};
-
-shared bool s_is_last;
-
-VALUE fold_own_tiles() {
+VALUE partial_of(uint group) {
   const uint whole_tiles = args.size / (TILE_CHUNKS * CHUNK_SIZE);
   VALUE total = fold_identity();
-  uint tile = group_index();
+  uint tile = group;
   for (; tile < whole_tiles; tile += args.group_count) {
     Chunk rows[ROWS];
     [[unroll]] for (uint row = 0; row < ROWS; ++row) {
@@ -38,33 +38,41 @@ VALUE fold_own_tiles() {
   return fold_group_reduce(total);
 }
 
-bool finishes_last(VALUE partial) {
-  if (gb_thread() == 0) {
-    Partials(args.partials).at[group_index()] = partial;
-    memoryBarrierBuffer();
-    const bool is_last = atomicAdd(Words(args.finished).at[0], 1) == args.group_count - 1;
-    if (is_last) {
-      atomicStore(Words(args.finished).at[0], 0u, gl_ScopeDevice, 0, 0);
-      memoryBarrierBuffer();
-    }
-    s_is_last = is_last;
+// The partial of this thread's `group`, if that is one of the others.
+VALUE gather(uint group) {
+  VALUE partial = fold_identity();
+  bool missing = group < args.group_count - 1;
+  for (uint polls = 0; polls < GB_LOOK_BACK_PATIENCE && gb_any(missing); ++polls) {
+    if (missing) missing = fold_read_slot(group, args.run, partial) == GB_SLOT_MISSING;
   }
-  controlBarrier(gl_ScopeWorkgroup, gl_ScopeWorkgroup,
-                 gl_StorageSemanticsBuffer | gl_StorageSemanticsShared, gl_SemanticsAcquireRelease);
-  return s_is_last;
+  for (;;) {
+    const int late = highest_group_reduce(missing ? int(group) : -1);
+    if (late < 0) break;
+    const VALUE recomputed = partial_of(late);
+    if (group == late) {
+      partial = recomputed;
+      missing = false;
+    }
+  }
+  return partial;
 }
 
 void main() {
   if (is_spare_group()) return;
-  VALUE total = fold_own_tiles();
-  if (args.group_count > 1) {
-    if (!finishes_last(total)) return;
-    total = fold_identity();
-    for (uint first = 0; first < args.group_count; first += GROUP_SIZE) {
-      const uint group = first + gb_thread();
-      if (group < args.group_count) total = fold_combine(total, Partials(args.partials).at[group]);
+  const uint group = claim_tile();
+  const bool is_last = group == args.group_count - 1;
+  if (!is_last) fold_prefetch_slot(group);
+  VALUE total = partial_of(group);
+  if (!is_last) {
+    fold_publish(GbTile(group, args.run, false), total);
+    return;
+  }
+  if (group > 0) {
+    VALUE others = fold_identity();
+    for (uint first = 0; first < group; first += GROUP_SIZE) {
+      others = fold_combine(others, gather(first + gb_thread()));
     }
-    total = fold_group_reduce(total);
+    total = fold_combine(fold_group_reduce(others), total);
   }
   if (gb_thread() == 0) Values(args.target).at[0] = total;
 }

@@ -7,19 +7,17 @@
 #include "common/fold.glsl"
 #include "scan/tile.glsl"
 
-// One row at a time, since the group's own tile still fills the registers.
 VALUE fold_tile_total(uint tile, out bool restarts) {
   restarts = false;
-  VALUE total = fold_identity();
-  [[dont_unroll]] for (uint row = 0; row < ROWS; ++row) {
-    total = fold_combine(total, fold_chunk(load_checked(chunk_of(tile, row))));
-  }
-  return fold_group_reduce(total);
+  const uint lowest_chunk = in_memory(tile * TILE_CHUNKS + BACKWARD * (TILE_CHUNKS - 1));
+  const uint begin = lowest_chunk * CHUNK_SIZE;
+  return fold_range(args.source, begin, min(begin + TILE_CHUNKS * CHUNK_SIZE, args.size));
 }
 
 void main() {
   if (is_spare_group()) return;
   const GbTile tile = GbTile(claim_tile(), args.run, false);
+  if (args.group_count > 1) fold_prefetch_slot(tile.index);
   VALUE total;
   const VALUE within_tile = load_tile(tile.index, total);
   VALUE carry = fold_identity();

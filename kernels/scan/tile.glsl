@@ -43,23 +43,26 @@ VALUE load_tile(uint tile, out VALUE tile_total) {
       tile_rows[row] = load_checked(chunk_of(tile, row));
     }
   }
+  // Scanned in place, a chunk holds its own total and needs no further register for it.
   VALUE total = fold_identity();
   [[unroll]] for (uint row = 0; row < ROWS; ++row) {
-    total = fold_combine(total, fold_chunk(tile_rows[row]));
+    [[unroll]] for (uint i = 1; i < CHUNK_SIZE; ++i) {
+      tile_rows[row][i] = fold_combine(tile_rows[row][i - 1], tile_rows[row][i]);
+    }
+    total = fold_combine(total, tile_rows[row][CHUNK_SIZE - 1]);
   }
-  return fold_across_subgroups(fold_subgroup_reduce(total), tile_total);
+  return fold_across_subgroups(fold_whole_reduce(total), tile_total);
 }
 
-// Scans the subgroup's next row, and moves `carry` past it.
-Chunk scan_row(Chunk values, inout VALUE carry) {
-  VALUE running = fold_combine(carry, fold_subgroup_exclusive(fold_chunk(values)));
-  [[unroll]] for (uint i = 0; i < CHUNK_SIZE; ++i) {
-    const VALUE before = running;
-    running = fold_combine(running, values[i]);
-    values[i] = EXCLUSIVE != 0 ? before : running;
+// Finishes the scan of the subgroup's next row, and moves `carry` past it.
+Chunk scan_row(Chunk scanned, inout VALUE carry) {
+  const VALUE before = fold_combine(carry, fold_whole_exclusive(scanned[CHUNK_SIZE - 1]));
+  carry = gb_read_lane(fold_combine(before, scanned[CHUNK_SIZE - 1]), GB_LANES - 1);
+  Chunk result = Chunk(before);
+  [[unroll]] for (uint i = EXCLUSIVE; i < CHUNK_SIZE; ++i) {
+    result[i] = fold_combine(before, scanned[i - EXCLUSIVE]);
   }
-  carry = gb_read_lane(running, GB_LANES - 1);
-  return oriented(values);
+  return oriented(result);
 }
 
 // `carry` is everything that precedes this subgroup's part of the tile.

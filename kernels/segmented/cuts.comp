@@ -7,6 +7,7 @@
 void main() {
   const uint tile = global_thread() / GB_LANES;
   if (is_spare_group() || tile > args.tiles) return;
-  const uint cut = search_cut(tile);
+  // More probes would take fewer steps, but each is a read of its own from memory.
+  const uint cut = search_cut(tile, args.probes);
   if (gb_lane() == 0) Words(args.cuts).at[tile] = cut;
 }

@@ -11,7 +11,8 @@
 //   GB_ATOMIC_TARGET(index)     a buffer word: adds the aggregated atomics
 //   GB_LOOK_BACK_WORD(index)    a buffer word: adds the look-back across groups
 //
-// All of them are undefined again at the end.
+// All of them are undefined again at the end. GB_SLOW_SCAN_INSTRUCTIONS, defined once for the whole
+// shader, makes scans of whole subgroups use shuffles, which on NVIDIA takes half the instructions.
 #include "operators.glsl"
 #include "subgroup.glsl"
 

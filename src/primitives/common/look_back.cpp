@@ -13,10 +13,11 @@ std::vector<Argument> with_look_back(Planner& planner, uint64_t tiles,
   if (!tickets) planner.require_loop(tiles * kStepsPerLateTile);
   planner.define("TICKETS", static_cast<uint64_t>(tickets));
 
-  arguments.insert(arguments.end(),
-                   {{"tile_states", planner.scratch("tile states", (tiles + 2) * kSlotBytes)},
-                    {"withhold_every", uint64_t{planner.given().find(kWithholdEvery).value_or(0)}},
-                    {"run", RunNumber{}}});
+  arguments.insert(
+      arguments.end(),
+      {{"tile_states", planner.scratch("tile states", (tiles + 2) * kSlotBytes)},
+       {"withhold_mask", uint64_t{planner.given().find(kWithholdEvery).value_or(1) - 1}},
+       {"run", RunNumber{}}});
   return arguments;
 }
 

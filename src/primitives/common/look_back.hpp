@@ -16,8 +16,8 @@ inline const Key<bool> kTickets{{
 inline const Key<uint32_t> kWithholdEvery{{
     .name = "withhold_every",
     .help = "one tile in so many publishes nothing, which forces the look-back's fallback",
-    .domain = Whole{.least = 2, .most = 1 << 20},
-    .samples = wholes(2, 5),
+    .domain = Whole{.least = 2, .most = 1 << 20, .power_of_two = true},
+    .samples = wholes(2, 8),
 }};
 
 // Allocates the look-back's slots, and returns `arguments` with those that it needs.

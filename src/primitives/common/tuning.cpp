@@ -27,11 +27,11 @@ constexpr auto kTuning = std::to_array<TuningRow>({
     {kScan,            kNvidia,         0, { 256, 16}},
     {kScan,            kNvidia, 16 * kMiB, {1024, 16}},
     {kReduce,          kNvidia,         0, { 256, 16}},
-    {kAppend,          kNvidia,         0, { 256,  8}},
+    {kAppend,          kNvidia,         0, {1024, 16}},
     {kOrderedAppend,   kNvidia,         0, { 256, 16}},
     {kOrderedAppend,   kNvidia, 16 * kMiB, {1024, 16}},
-    {kExpand,          kNvidia,         0, { 256,  8}},
-    {kOrderedExpand,   kNvidia,         0, { 256,  8}},
+    {kExpand,          kNvidia,         0, { 256,  4}},
+    {kOrderedExpand,   kNvidia,         0, { 256,  4}},
     {kSegmentedScan,   kNvidia,         0, { 512, 16}},
     {kSegmentedReduce, kNvidia,         0, { 256, 16}},
 });
@@ -73,6 +73,7 @@ TileShape plan_tile(Planner& planner, TileShape preferred, uint64_t shared_per_i
       shape.items_per_thread * shared_per_item + divide_up(shape.items_per_thread, 8);
   shape.group_size = planner.group_size(preferred.group_size, per_thread, shared_per_subgroup);
   planner.define("ITEMS_PER_THREAD", shape.items_per_thread);
+  if (class_of(planner.device()) == kNvidia) planner.define("GB_SLOW_SCAN_INSTRUCTIONS", 1);
   planner.tile_edges(shape.size());
   return shape;
 }

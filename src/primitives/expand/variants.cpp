@@ -110,10 +110,10 @@ void plan_balanced_expand(const ExpandProblem& problem, Planner& planner) {
   // Where the capacity suggests that tiles fit their windows, few groups stand by for jobs.
   const bool expects_jobs = problem.capacity > tiles * window || planner.device().limits.loop_steps;
   const uint64_t job_groups = expects_jobs ? most_jobs : std::min(most_jobs, kStandbyGroups);
-  planner.require_loop(whole_jobs / tile.group_size + window / tile.group_size * 2);
+  planner.require_loop(whole_jobs / tile.group_size + window / tile.group_size * 2 + 64);
 
   auto arguments = expand_arguments(problem);
-  arguments.insert(arguments.end(), {{"jobs", planner.scratch("jobs", most_jobs * kJobBytes)},
+  arguments.insert(arguments.end(), {{"jobs", planner.scratch("jobs", (most_jobs + 1) * kJobBytes)},
                                      {"counters", planner.scratch("counters", kCounterBytes)}});
   auto with_run = arguments;
   with_run.push_back({"run", RunNumber{}});

@@ -1,5 +1,6 @@
 #include <algorithm>
 
+#include "primitives/common/look_back.hpp"
 #include "primitives/common/running.hpp"
 #include "primitives/common/tuning.hpp"
 #include "primitives/reduce/problem.hpp"
@@ -127,14 +128,17 @@ void plan_single_pass_reduce(const ReduceProblem& problem, Planner& planner) {
       planner, tuned_shape(TunedKernel::kReduce, planner.device(), problem.size, bytes), 0, bytes);
   const uint64_t groups = striding_groups(planner, problem.size, tile.size(),
                                           2 * uint64_t{tile.items_per_thread}, 2048);
+  // A stand-in for a late group repeats all its work.
+  const uint64_t steps =
+      (divide_up(problem.size, groups * tile.size()) + 2) * tile.items_per_thread;
+  planner.require_loop(steps * (planner.given().has(kWithholdEvery) ? groups / 2 + 1 : 1));
   planner.dispatch({.label = "reduce",
                     .source = "reduce/single_pass.comp",
                     .groups = groups,
-                    .arguments = {{"source", ReduceProblem::kSource},
-                                  {"target", ReduceProblem::kTarget},
-                                  {"partials", planner.scratch("partials", groups * bytes)},
-                                  {"finished", planner.scratch("finished groups", kWordBytes)},
-                                  {"size", problem.size}}});
+                    .arguments = with_look_back(planner, groups,
+                                                {{"source", ReduceProblem::kSource},
+                                                 {"target", ReduceProblem::kTarget},
+                                                 {"size", problem.size}})});
 }
 
 }  // namespace
@@ -164,7 +168,7 @@ std::vector<Variant> reduce_variants() {
        .help = "wide loads in one dispatch; floats are bit-identical on every run",
        .tuned = true,
        .options = {&kGroupSize, &kItemsPerThread, &kMaxGroups, &kSubgroups, &kSubgroupSize,
-                   &kMaxGroupsX},
+                   &kTickets, &kWithholdEvery, &kMaxGroupsX},
        .plan = planned_by(plan_single_pass_reduce)},
   };
 }

@@ -1,3 +1,5 @@
+#include <bit>
+
 #include "primitives/common/look_back.hpp"
 #include "primitives/common/tuning.hpp"
 #include "primitives/segmented/problem.hpp"
@@ -46,26 +48,32 @@ void plan_balanced_segments(const SegmentedProblem& problem, Planner& planner) {
   const uint64_t steps = problem.segments->total() + problem.segments->items();
   const auto kernel = problem.scan ? TunedKernel::kSegmentedScan : TunedKernel::kSegmentedReduce;
   const TileShape tile = plan_tile(planner, tuned_shape(kernel, planner.device(), steps, bytes),
-                                   problem.scan ? 0 : bytes, 3 * bytes);
+                                   problem.scan ? 0 : divide_up(bytes * 4, 3), 3 * bytes);
   const uint64_t tile_steps = tile.size() - kAlignment;
   const uint64_t tiles = std::max<uint64_t>(divide_up(steps, tile_steps), 1);
   planner.define("TILE_STEPS", tile_steps);
   planner.edge(tile_steps);
+  if (!problem.scan) {
+    planner.define("Chunk", glsl_type(problem.fold.type, 4));
+    planner.define("TREE_LEVELS", std::bit_width(tile.size() - 1) / 2);
+  }
 
   const bool stored_cuts = planner.option(kStoredCuts, tiles > kTilesWorthAPass);
   planner.define("STORED_CUTS", static_cast<uint64_t>(stored_cuts));
   if (stored_cuts) {
     arguments.push_back({"cuts", planner.scratch("cuts", (tiles + 1) * kWordBytes)});
     arguments.push_back({"tiles", tiles});
+    arguments.push_back({"probes", uint64_t{tiles > 4096 ? 8U : 32U}});
     planner.dispatch({.label = "find cuts",
                       .source = "segmented/cuts.comp",
                       .groups = divide_up(tiles + 1, tile.group_size / planner.lanes()),
                       .arguments = arguments});
   }
-  planner.dispatch({.label = "tiles",
-                    .source = "segmented/balanced.comp",
-                    .groups = tiles,
-                    .arguments = with_look_back(planner, tiles, arguments)});
+  planner.dispatch(
+      {.label = "tiles",
+       .source = problem.scan ? "segmented/balanced_scan.comp" : "segmented/balanced_reduce.comp",
+       .groups = tiles,
+       .arguments = with_look_back(planner, tiles, arguments)});
 }
 
 }  // namespace

@@ -35,26 +35,26 @@ GB_TYPE GB_FN(across_subgroups)(GB_TYPE subgroup_total, out GB_TYPE group_total)
   GB_TYPE total = GB_FN(identity)();
   if (gb_lane() < subgroups) total = GB_FN(s_totals)[gb_lane()];
   barrier();
-  const GB_TYPE inclusive = GB_FN(subgroup_inclusive)(total);
+  const GB_TYPE inclusive = GB_FN(whole_inclusive)(total);
   group_total = gb_read_lane(inclusive, subgroups - 1);
   const GB_TYPE before = gb_read_lane(inclusive, max(gb_subgroup(), 1) - 1);
   return gb_subgroup() == 0 ? GB_FN(identity)() : before;
 }
 
 GB_TYPE GB_FN(group_inclusive)(GB_TYPE value, out GB_TYPE total) {
-  const GB_TYPE inclusive = GB_FN(subgroup_inclusive)(value);
+  const GB_TYPE inclusive = GB_FN(whole_inclusive)(value);
   const GB_TYPE subgroup_total = gb_read_lane(inclusive, GB_LANES - 1);
   return GB_FN(combine)(GB_FN(across_subgroups)(subgroup_total, total), inclusive);
 }
 
 GB_TYPE GB_FN(group_exclusive)(GB_TYPE value, out GB_TYPE total) {
-  const GB_TYPE exclusive = GB_FN(subgroup_exclusive)(value);
+  const GB_TYPE exclusive = GB_FN(whole_exclusive)(value);
   const GB_TYPE subgroup_total = gb_read_lane(GB_FN(combine)(exclusive, value), GB_LANES - 1);
   return GB_FN(combine)(GB_FN(across_subgroups)(subgroup_total, total), exclusive);
 }
 
 GB_TYPE GB_FN(group_reduce)(GB_TYPE value) {
   GB_TYPE total;
-  GB_FN(across_subgroups)(GB_FN(subgroup_reduce)(value), total);
+  GB_FN(across_subgroups)(GB_FN(whole_reduce)(value), total);
   return total;
 }

@@ -75,18 +75,23 @@ uint GB_FN(read_slot)(uint tile, uint run, out GB_TYPE value) {
 void GB_FN(walk_back)(uint run, inout uint unread, inout GB_TYPE prefix) {
   for (uint polls = 0; unread > 0 && polls < GB_LOOK_BACK_PATIENCE;) {
     const int tile = int(unread + gb_lane() - GB_LANES);
-    GB_TYPE value = GB_FN(identity)();
-    uint state = GB_SLOT_PREFIX;
-    if (tile >= 0) state = GB_FN(read_slot)(tile, run, value);
+    GB_TYPE value;
+    const uint state = GB_FN(read_slot)(max(tile, 0), run, value);
 
-    const int stop = gb_ballot_highest(gb_ballot(state != GB_SLOT_TOTAL));
-    const bool complete = gb_any(int(gb_lane()) == stop && state == GB_SLOT_PREFIX);
-    const uint first = complete ? stop : stop + 1;
+    const int missing = gb_ballot_highest(gb_ballot(state == GB_SLOT_MISSING || tile < 0));
+    const int known = gb_ballot_highest(gb_ballot(state == GB_SLOT_PREFIX));
+    const bool complete = known > missing;
+    const uint first = complete ? known : missing + 1;
     if (gb_lane() < first) value = GB_FN(identity)();
-    prefix = GB_FN(combine)(GB_FN(subgroup_reduce)(value), prefix);
+    prefix = GB_FN(combine)(GB_FN(whole_reduce)(value), prefix);
     unread = complete ? 0 : unread - (GB_LANES - first);
     polls = first == GB_LANES ? polls + 1 : 0;
   }
+}
+
+// Optional, and best called before the tile's loads: brings its slot into the cache meanwhile.
+void GB_FN(prefetch_slot)(uint tile) {
+  if (gb_thread() == 0) atomicOr(GB_LOOK_BACK_WORD(tile * GB_LOOK_BACK_SLOT_WORDS), 0u);
 }
 
 // Call this as soon as the tile's total is known: later tiles are waiting for it.

@@ -1,18 +1,21 @@
 // Part of scan.glsl: scans across the active lanes of a subgroup, whichever they are.
 
+// The value of the lane `distance` below; undefined where there is none.
+GB_TYPE GB_FN(read_below)(GB_TYPE value, uint distance) {
+#if GB_SUBGROUPS && defined(GB_OP)
+  return subgroupShuffleUp(value, distance);
+#else
+  return gb_read_lane(value, (gb_lane() - distance) % GB_LANES);
+#endif
+}
+
 // Combines this lane's value with those of the `reach` lanes just below it, by doubling strides.
 // Those lanes must be active, and each must reach back to the same first lane.
 GB_TYPE GB_FN(run_inclusive)(GB_TYPE value, uint reach) {
-#if GB_SUBGROUPS
   [[unroll]] for (uint stride = 1; stride < GB_LANES; stride *= 2) {
-#ifdef GB_OP
-    const GB_TYPE earlier = subgroupShuffleUp(value, stride);
-#else
-    const GB_TYPE earlier = gb_read_lane(value, (gb_lane() - stride) % GB_LANES);
-#endif
+    const GB_TYPE earlier = GB_FN(read_below)(value, stride);
     if (stride <= reach) value = GB_FN(combine)(earlier, value);
   }
-#endif
   return value;
 }
 
@@ -56,6 +59,33 @@ GB_TYPE GB_FN(subgroup_exclusive)(GB_TYPE value) {
 GB_TYPE GB_FN(subgroup_reduce)(GB_TYPE value) {
   const GB_TYPE inclusive = GB_FN(subgroup_inclusive)(value);
   return gb_read_last(inclusive);
+}
+
+#endif
+
+// The same three where every lane is active, which spares the search for those that are.
+#if GB_SUBGROUPS && defined(GB_OP) && !defined(GB_PREFER_SHUFFLES) && \
+    !defined(GB_SLOW_SCAN_INSTRUCTIONS)
+
+GB_TYPE GB_FN(whole_inclusive)(GB_TYPE value) { return GB_FN(subgroup_inclusive)(value); }
+GB_TYPE GB_FN(whole_exclusive)(GB_TYPE value) { return GB_FN(subgroup_exclusive)(value); }
+GB_TYPE GB_FN(whole_reduce)(GB_TYPE value) { return GB_FN(subgroup_reduce)(value); }
+
+#else
+
+GB_TYPE GB_FN(whole_inclusive)(GB_TYPE value) { return GB_FN(run_inclusive)(value, gb_lane()); }
+
+GB_TYPE GB_FN(whole_exclusive)(GB_TYPE value) {
+  const GB_TYPE earlier = GB_FN(read_below)(GB_FN(whole_inclusive)(value), 1);
+  return gb_lane() == 0 ? GB_FN(identity)() : earlier;
+}
+
+GB_TYPE GB_FN(whole_reduce)(GB_TYPE value) {
+#if defined(GB_OP) && !defined(GB_PREFER_SHUFFLES)
+  // These reductions are one machine instruction even where the scans are slow.
+  if (GB_OP != GB_MUL && gb_is_integer_word(value.x)) return GB_FN(subgroup_reduce)(value);
+#endif
+  return gb_read_lane(GB_FN(whole_inclusive)(value), GB_LANES - 1);
 }
 
 #endif

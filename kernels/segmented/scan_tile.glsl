@@ -1,19 +1,6 @@
-// A tile of the merge path: its elements in registers, laid out as in a plain scan, and a bit in
-// shared memory at each position where a segment starts. Positions count from the cache line in
-// which the tile's elements begin.
-#include "segmented/merge_path.glsl"
-
-const uint ROWS = ITEMS_PER_THREAD / CHUNK_SIZE;
-const uint TILE_SIZE = GROUP_SIZE * ITEMS_PER_THREAD;
-const uint ALIGNMENT = TILE_SIZE - TILE_STEPS;
-
-struct Extent {
-  uint first_segment;  // the segments [first_segment, end_segment) end in the tile
-  uint end_segment;
-  uint begin;  // its elements are [begin, end)
-  uint end;
-  uint origin;  // the element at position 0
-};
+// The scan of a tile in registers, with a bit in shared memory at each position where a segment
+// starts.
+#include "segmented/extent.glsl"
 
 // The total since the last segment start, or of everything if none was met.
 struct Tail {
@@ -38,54 +25,15 @@ Tail join_tails(Tail earlier, Tail later) {
 
 shared uint s_starts[TILE_SIZE / 32];
 
-Chunk tile_rows[ROWS];
-
-uint cut_before(uint tile) {
-#if STORED_CUTS
-  return InWords(args.cuts).at[tile];
-#else
-  return search_cut(tile);
-#endif
-}
-
-Extent extent_of(uint tile) {
-  Extent extent;
-  extent.first_segment = cut_before(tile);
-  extent.end_segment = cut_before(tile + 1);
-  extent.begin = steps_before(tile) - extent.first_segment;
-  extent.end = steps_before(tile + 1) - extent.end_segment;
-  extent.origin = extent.begin - extent.begin % ALIGNMENT;
-  return extent;
-}
-
-uint position_of(uint row) {
-  return ((gb_subgroup() * ROWS + row) * GB_LANES + gb_lane()) * CHUNK_SIZE;
-}
-
 uint starts_in(uint row) {
   const uint position = position_of(row);
   return bitfieldExtract(s_starts[position / 32], int(position % 32), int(CHUNK_SIZE));
 }
 
-// Whether all of this subgroup's rows lie within the tile's elements.
-bool is_interior(Extent extent) {
-  const uint first = extent.origin + gb_subgroup() * GB_LANES * ITEMS_PER_THREAD;
-  return first >= extent.begin && first + GB_LANES * ITEMS_PER_THREAD <= extent.end;
-}
-
 void load_tile(Extent extent) {
   for (uint word = gb_thread(); word < TILE_SIZE / 32; word += GROUP_SIZE) s_starts[word] = 0;
   barrier();
-  if (is_interior(extent)) {
-    [[unroll]] for (uint row = 0; row < ROWS; ++row) {
-      tile_rows[row] = InChunks(args.source).at[(extent.origin + position_of(row)) / CHUNK_SIZE];
-    }
-  } else {
-    [[unroll]] for (uint row = 0; row < ROWS; ++row) {
-      const uint chunk = (extent.origin + position_of(row)) / CHUNK_SIZE;
-      tile_rows[row] = load_clipped(args.source, chunk, extent.begin, extent.end);
-    }
-  }
+  load_rows(extent);
 
   // Several offsets are requested before the first is used, to pay for memory latency once.
   const uint BATCH = 4;
@@ -120,7 +68,7 @@ Tail subgroup_tail() {
       if (int(position_of(row) + i) >= last_start) total = fold_combine(total, tile_rows[row][i]);
     }
   }
-  return Tail(fold_subgroup_reduce(total), last_start >= 0);
+  return Tail(fold_whole_reduce(total), last_start >= 0);
 }
 
 // Returns the running total that reaches this lane's chunk, and moves `carry` past the row.
@@ -134,7 +82,7 @@ VALUE enter_row(uint row, uint starts, inout VALUE carry) {
   tail = fold_run_inclusive(tail, gb_lane() - max(nearest, 0));
   if (nearest < 0) tail = fold_combine(carry, tail);
 
-  const VALUE previous = gb_read_lane(tail, (gb_lane() - 1) % GB_LANES);
+  const VALUE previous = fold_read_below(tail, 1);
   const VALUE entering = gb_lane() == 0 ? carry : previous;
   carry = gb_read_lane(tail, GB_LANES - 1);
   return entering;

@@ -1,0 +1,38 @@
+// Scans every segment, a tile of the merge path for each group. Look-back brings in the part of a
+// segment that lies in earlier tiles, and stops at the tile where it starts. The calls hold the
+// barriers.
+#version 460
+#include "common/kernel.glsl"
+#include "common/tile_order.glsl"
+#include "common/fold.glsl"
+#include "segmented/scan_tile.glsl"
+
+void store_scanned(Extent extent, VALUE carry) {
+  [[unroll]] for (uint row = 0; row < ROWS; ++row) {
+    const uint starts = starts_in(row);
+    VALUE running = enter_row(row, starts, carry);
+    Chunk scanned;
+    [[unroll]] for (uint i = 0; i < CHUNK_SIZE; ++i) {
+      const VALUE before = (starts >> i & 1) != 0 ? fold_identity() : running;
+      running = fold_combine(before, tile_rows[row][i]);
+      scanned[i] = EXCLUSIVE != 0 ? before : running;
+    }
+    const uint chunk = (extent.origin + position_of(row)) / CHUNK_SIZE;
+    store_clipped(args.target, chunk, extent.begin, extent.end, scanned);
+  }
+}
+
+void main() {
+  if (is_spare_group()) return;
+  const uint index = claim_tile();
+  fold_prefetch_slot(index);
+  const Extent extent = extent_of(index);
+  load_tile(extent);
+
+  Tail whole;
+  const Tail before = tails_across_subgroups(subgroup_tail(), whole);
+  const GbTile tile = GbTile(index, args.run, whole.restarts);
+  fold_publish(tile, whole.total);
+  const VALUE carry = fold_look_back(tile, whole.total);
+  store_scanned(extent, join_tails(Tail(carry, false), before).total);
+}

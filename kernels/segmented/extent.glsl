@@ -1,0 +1,70 @@
+// Which segments and elements belong to a tile of the merge path, and what it passes to later tiles.
+// Positions count from the cache line in which the tile's elements begin.
+#include "segmented/merge_path.glsl"
+
+const uint ROWS = ITEMS_PER_THREAD / CHUNK_SIZE;
+const uint TILE_SIZE = GROUP_SIZE * ITEMS_PER_THREAD;
+const uint ALIGNMENT = TILE_SIZE - TILE_STEPS;
+
+struct Extent {
+  uint first_segment;  // the segments [first_segment, end_segment) end in the tile
+  uint end_segment;
+  uint begin;  // its elements are [begin, end)
+  uint end;
+  uint origin;  // the element at position 0
+};
+
+shared uint s_cuts[2];
+
+// The whole group calls it. Without stored cuts, barriers must part one call from the next.
+Extent extent_of(uint tile) {
+  Extent extent;
+#if STORED_CUTS
+  extent.first_segment = InWords(args.cuts).at[tile];
+  extent.end_segment = InWords(args.cuts).at[tile + 1];
+#else
+  for (uint side = gb_subgroup(); side < 2; side += GROUP_SIZE / GB_LANES) {
+    const uint cut = search_cut(tile + side, GB_LANES);
+    if (gb_lane() == 0) s_cuts[side] = cut;
+  }
+  barrier();
+  extent.first_segment = s_cuts[0];
+  extent.end_segment = s_cuts[1];
+#endif
+  extent.begin = steps_before(tile) - extent.first_segment;
+  extent.end = steps_before(tile + 1) - extent.end_segment;
+  extent.origin = extent.begin - extent.begin % ALIGNMENT;
+  return extent;
+}
+
+// Where the segment that is still open at the tile's end has its first element in the tile.
+uint tail_begin(Extent extent) { return max(extent.begin, offset_of(extent.end_segment)); }
+
+VALUE fold_tile_total(uint tile, out bool restarts) {
+  const Extent extent = extent_of(tile);
+  restarts = extent.end_segment > extent.first_segment;
+  return fold_range(args.source, tail_begin(extent), extent.end);
+}
+
+// Each subgroup owns a contiguous part of the tile, in rows of one chunk a lane.
+uint position_of(uint row) {
+  return ((gb_subgroup() * ROWS + row) * GB_LANES + gb_lane()) * CHUNK_SIZE;
+}
+
+Chunk tile_rows[ROWS];
+
+// Elements of neighbouring tiles count as the identity.
+void load_rows(Extent extent) {
+  const uint first = extent.origin + gb_subgroup() * GB_LANES * ITEMS_PER_THREAD;
+  const uint end = first + GB_LANES * ITEMS_PER_THREAD;
+  if (first >= extent.begin && end <= extent.end) {
+    [[unroll]] for (uint row = 0; row < ROWS; ++row) {
+      tile_rows[row] = InChunks(args.source).at[(extent.origin + position_of(row)) / CHUNK_SIZE];
+    }
+  } else {
+    [[unroll]] for (uint row = 0; row < ROWS; ++row) {
+      const uint chunk = (extent.origin + position_of(row)) / CHUNK_SIZE;
+      tile_rows[row] = load_clipped(args.source, chunk, extent.begin, extent.end);
+    }
+  }
+}
