@@ -65,8 +65,8 @@ Tile scan_tile(uint index) {
 // The entry of s_words for the 32 pairs from `position`.
 uvec2 index_word(uint position, uint length, uint runs) {
   uint holder = 0;
-  [[unroll]] for (int bit = findMSB(TILE_ITEMS - 1); bit >= 0; --bit) {
-    const uint later = min(holder + (1u << bit), runs - 1);
+  [[unroll]] for (uint step = 1; step <= SEARCH_STEPS; ++step) {
+    const uint later = min(holder + (1u << SEARCH_STEPS - step), runs - 1);
     if (s_runs[later] >> 16 <= position) holder = later;
   }
   const uint BATCH = 4;

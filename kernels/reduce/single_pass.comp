@@ -7,11 +7,7 @@
 #define GB_LOOK_BACK_SLOT_WORDS 8
 #include "common/tile_order.glsl"
 #include "common/fold.glsl"
-
-#define GB_NAME highest
-#define GB_TYPE int
-#define GB_OP GB_MAX
-#include <gpubench/scan.glsl>
+#include "common/highest.glsl"
 
 const uint ROWS = ITEMS_PER_THREAD / CHUNK_SIZE;
 const uint TILE_CHUNKS = GROUP_SIZE * ROWS;

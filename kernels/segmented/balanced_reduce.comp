@@ -1,79 +1,94 @@
-// Folds every segment, a tile of the merge path for each group. The tile's elements go to shared
-// memory under a tree of totals with four children a node, so a thread folds a segment of any
-// length with at most two reads a level. Look-back brings in the earlier part of the tile's first
-// segment. Assumes a commutative operator and chunks of four. A barrier completes each level.
+// Folds every segment, a tile of the merge path for each group. The group builds a tree of totals
+// over the tile, four children a node, so a thread folds a segment of any length with at most six
+// reads a level. The leaves are read again from the cache, since shared memory is too small to hold
+// enough of them. Look-back brings in the earlier part of the tile's first segment.
+// Assumes a commutative operator and chunks of four. A barrier completes each level.
 #version 460
 #include "common/kernel.glsl"
 #include "common/tile_order.glsl"
 #include "common/fold.glsl"
 #include "segmented/extent.glsl"
 
-// Element i of a level is the total of chunk i of the level below.
-shared Chunk s_tree[TILE_SIZE / 3 + TREE_LEVELS];
+// Level 0 holds the total of each chunk, and the higher levels follow it.
+shared VALUE s_tree[TILE_SIZE / 3 + TREE_LEVELS];
 
-uint chunks_in(uint level) { return (TILE_SIZE - 1 >> 2 * level + 2) + 1; }
+uint nodes_in(uint level) { return TILE_SIZE >> 2 * level + 2; }
 
-void build_tree() {
-  [[unroll]] for (uint row = 0; row < ROWS; ++row) {
-    const uint chunk = position_of(row) / 4;
-    s_tree[chunk] = tile_rows[row];
-    s_tree[chunks_in(0) + chunk / 4][chunk % 4] = fold_chunk(tile_rows[row]);
+void build_tree(Extent extent) {
+  // A node that reaches past the tile's end is never used.
+  const uint first_chunk = extent.origin / 4;
+  const uint chunks = extent.end / 4 - first_chunk;
+  Chunk rows[ROWS];
+  if (chunks > 0) {
+    [[unroll]] for (uint row = 0; row < ROWS; ++row) {
+      const uint chunk = min(row * GROUP_SIZE + gb_thread(), chunks - 1);
+      rows[row] = InChunks(args.source).at[first_chunk + chunk];
+    }
+    [[unroll]] for (uint row = 0; row < ROWS; ++row) {
+      s_tree[row * GROUP_SIZE + gb_thread()] = fold_chunk(rows[row]);
+    }
   }
   barrier();
-  uint below = chunks_in(0);
-  [[unroll]] for (uint level = 1; level + 1 < TREE_LEVELS; ++level) {
-    const uint above = below + chunks_in(level);
-    [[unroll]] for (uint first = 0; first < chunks_in(level); first += GROUP_SIZE) {
-      const uint chunk = first + gb_thread();
-      if (chunk < chunks_in(level)) {
-        s_tree[above + chunk / 4][chunk % 4] = fold_chunk(s_tree[below + chunk]);
+
+  uint below = 0;
+  [[unroll]] for (uint level = 1; level < TREE_LEVELS; ++level) {
+    const uint base = below + nodes_in(level - 1);
+    [[unroll]] for (uint turn = 0; turn < (ROWS + 3) / 4; ++turn) {
+      const uint node = turn * GROUP_SIZE + gb_thread();
+      if (node < nodes_in(level)) {
+        const uint child = below + 4 * node;
+        s_tree[base + node] =
+            fold_chunk(Chunk(s_tree[child], s_tree[child + 1], s_tree[child + 2], s_tree[child + 3]));
       }
     }
     barrier();
-    below = above;
+    below = base;
   }
 }
 
-// The total of the positions [begin, end).
-VALUE fold_positions(uint begin, uint end) {
+// Cuts `range` down to whole groups of four, and renumbers it for the level above.
+// Returns the ends of the two ragged parts that this leaves out: [range.x, x) and [y, range.y).
+uvec2 climb(inout uvec2 range) {
+  const uint head_end = min(range.x + 3 & ~3u, range.y);
+  const uint tail_begin = max(range.y & ~3u, head_end);
+  range = uvec2(head_end, tail_begin) / 4;
+  return uvec2(head_end, tail_begin);
+}
+
+// The total of a range of the tile's elements.
+VALUE fold_elements(uvec2 range, uint origin) {
   VALUE total = fold_identity();
+  uvec2 whole = range;
+  uvec2 inner = climb(range);
+  [[unroll]] for (uint i = 0; i < 6; ++i) {
+    const uint index = i < 3 ? whole.x + i : inner.y + i - 3;
+    VALUE value = fold_identity();
+    if (index < (i < 3 ? inner.x : whole.y)) value = InValues(args.source).at[index];
+    total = fold_combine(total, value);
+  }
+  range -= origin / 4;
   uint base = 0;
-  [[dont_unroll]] for (uint level = 0; gb_any(begin < end); ++level) {
-    if (begin < end) {
-      const uint first = begin / 4;
-      const uint last = (end - 1) / 4;
-      const Chunk head = s_tree[base + first];
-      const Chunk tail = s_tree[base + last];
-      const uint in_head = 15u << begin % 4;
-      const uint in_tail = 15u >> 3 - (end - 1) % 4;
-      const uint wanted = first == last ? in_head & in_tail : in_head & 15 | in_tail << 4;
-      [[unroll]] for (uint i = 0; i < 8; ++i) {
-        if ((wanted >> i & 1) != 0) total = fold_combine(total, i < 4 ? head[i % 4] : tail[i % 4]);
-      }
-      begin = first + 1;
-      end = last;
+  [[dont_unroll]] for (uint level = 0; gb_any(range.x < range.y); ++level) {
+    whole = range;
+    inner = climb(range);
+    [[unroll]] for (uint i = 0; i < 6; ++i) {
+      const uint index = i < 3 ? whole.x + i : inner.y + i - 3;
+      if (index < (i < 3 ? inner.x : whole.y)) total = fold_combine(total, s_tree[base + index]);
     }
-    base += chunks_in(level);
+    base += nodes_in(level);
   }
   return total;
 }
 
-// The offsets of several segments are requested at once, to pay for memory latency once.
-const uint BATCH = 4;
-uvec2 bounds[BATCH];
-
-// The open segment at the tile's end comes first, since later tiles wait for its total.
-uint segment_at(Extent extent, uint place) { return extent.end_segment - place; }
-
-void load_bounds(Extent extent, uint first_place) {
-  [[unroll]] for (uint i = 0; i < BATCH; ++i) {
-    const uint place = first_place + i * GROUP_SIZE + gb_thread();
-    const uint segment = segment_at(extent, place);
-    bounds[i] = uvec2(0);
-    if (place <= extent.end_segment - extent.first_segment) {
-      bounds[i] = uvec2(offset_of(segment), offset_of(min(segment + 1, args.segments)));
-    }
+// Segments are numbered back from the one that is open at the tile's end, whose total later tiles
+// wait for.
+uvec2 bounds_at(Extent extent, uint place) {
+  const uint segment = extent.end_segment - place;
+  uvec2 bounds = uvec2(0);
+  if (place <= extent.end_segment - extent.first_segment) {
+    bounds = uvec2(offset_of(segment), offset_of(min(segment + 1, args.segments)));
   }
+  return bounds;
 }
 
 void main() {
@@ -81,28 +96,28 @@ void main() {
   const uint index = claim_tile();
   fold_prefetch_slot(index);
   const Extent extent = extent_of(index);
-  load_rows(extent);
-  load_bounds(extent, 0);
-  build_tree();
+  // Bounds are requested two turns before their use, to hide the wait for memory.
+  uvec2 bounds = bounds_at(extent, gb_thread());
+  uvec2 next_bounds = bounds_at(extent, gb_thread() + GROUP_SIZE);
+  build_tree(extent);
 
   const uint ended = extent.end_segment - extent.first_segment;
   const GbTile tile = GbTile(index, args.run, ended > 0);
   VALUE open_total = fold_identity();   // in the thread that has place 0
   VALUE first_total = fold_identity();  // in the thread that has the last place
-  for (uint first_place = 0; first_place <= ended; first_place += BATCH * GROUP_SIZE) {
-    if (first_place > 0) load_bounds(extent, first_place);
-    [[unroll]] for (uint i = 0; i < BATCH; ++i) {
-      const uint place = first_place + i * GROUP_SIZE + gb_thread();
-      const uvec2 within = clamp(bounds[i], extent.begin, extent.end) - extent.origin;
-      const VALUE total = fold_positions(within.x, within.y);
-      if (place == 0) {
-        open_total = total;
-        fold_publish(tile, total);
-      } else if (place == ended) {
-        first_total = total;
-      } else if (place < ended) {
-        Values(args.target).at[segment_at(extent, place)] = total;
-      }
+  for (uint first = gb_subgroup() * GB_LANES; first <= ended; first += GROUP_SIZE) {
+    const uint place = first + gb_lane();
+    const uvec2 range = clamp(bounds, extent.begin, extent.end);
+    bounds = next_bounds;
+    next_bounds = bounds_at(extent, place + 2 * GROUP_SIZE);
+    const VALUE total = fold_elements(range, extent.origin);
+    if (place == 0) {
+      open_total = total;
+      fold_publish(tile, total);
+    } else if (place == ended) {
+      first_total = total;
+    } else if (place < ended) {
+      Values(args.target).at[extent.end_segment - place] = total;
     }
   }
 

@@ -45,26 +45,3 @@ VALUE fold_tile_total(uint tile, out bool restarts) {
   restarts = extent.end_segment > extent.first_segment;
   return fold_range(args.source, tail_begin(extent), extent.end);
 }
-
-// Each subgroup owns a contiguous part of the tile, in rows of one chunk a lane.
-uint position_of(uint row) {
-  return ((gb_subgroup() * ROWS + row) * GB_LANES + gb_lane()) * CHUNK_SIZE;
-}
-
-Chunk tile_rows[ROWS];
-
-// Elements of neighbouring tiles count as the identity.
-void load_rows(Extent extent) {
-  const uint first = extent.origin + gb_subgroup() * GB_LANES * ITEMS_PER_THREAD;
-  const uint end = first + GB_LANES * ITEMS_PER_THREAD;
-  if (first >= extent.begin && end <= extent.end) {
-    [[unroll]] for (uint row = 0; row < ROWS; ++row) {
-      tile_rows[row] = InChunks(args.source).at[(extent.origin + position_of(row)) / CHUNK_SIZE];
-    }
-  } else {
-    [[unroll]] for (uint row = 0; row < ROWS; ++row) {
-      const uint chunk = (extent.origin + position_of(row)) / CHUNK_SIZE;
-      tile_rows[row] = load_clipped(args.source, chunk, extent.begin, extent.end);
-    }
-  }
-}

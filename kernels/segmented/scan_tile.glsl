@@ -1,6 +1,30 @@
 // The scan of a tile in registers, with a bit in shared memory at each position where a segment
 // starts.
+#include "common/highest.glsl"
 #include "segmented/extent.glsl"
+
+// Each subgroup owns a contiguous part of the tile, in rows of one chunk a lane.
+uint position_of(uint row) {
+  return ((gb_subgroup() * ROWS + row) * GB_LANES + gb_lane()) * CHUNK_SIZE;
+}
+
+Chunk tile_rows[ROWS];
+
+// Elements of neighbouring tiles count as the identity.
+void load_rows(Extent extent) {
+  const uint first = extent.origin + gb_subgroup() * GB_LANES * ITEMS_PER_THREAD;
+  const uint end = first + GB_LANES * ITEMS_PER_THREAD;
+  if (first >= extent.begin && end <= extent.end) {
+    [[unroll]] for (uint row = 0; row < ROWS; ++row) {
+      tile_rows[row] = InChunks(args.source).at[(extent.origin + position_of(row)) / CHUNK_SIZE];
+    }
+  } else {
+    [[unroll]] for (uint row = 0; row < ROWS; ++row) {
+      const uint chunk = (extent.origin + position_of(row)) / CHUNK_SIZE;
+      tile_rows[row] = load_clipped(args.source, chunk, extent.begin, extent.end);
+    }
+  }
+}
 
 // The total since the last segment start, or of everything if none was met.
 struct Tail {
@@ -59,9 +83,7 @@ Tail subgroup_tail() {
     const uint starts = starts_in(row);
     if (starts != 0) last_start = int(position_of(row)) + findMSB(starts);
   }
-#if GB_SUBGROUPS
-  last_start = subgroupMax(last_start);
-#endif
+  last_start = highest_whole_reduce(last_start);
   VALUE total = fold_identity();
   [[unroll]] for (uint row = 0; row < ROWS; ++row) {
     [[unroll]] for (uint i = 0; i < CHUNK_SIZE; ++i) {

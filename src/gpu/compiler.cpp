@@ -62,8 +62,9 @@ std::vector<uint32_t> compile_kernel(const Kernel& kernel, const Folder& folder)
   const auto source = find_source(kernel.source, folder);
   if (!source) throw InputError("there is no kernel {}", kernel.source);
 
-  // Drivers optimise for themselves, and shaderc's optimiser would only add to the wait.
   shaderc::CompileOptions options;
+  // NVIDIA's driver ignores [[unroll]], and then keeps a tile in memory instead of registers.
+  options.SetOptimizationLevel(shaderc_optimization_level_performance);
   options.SetTargetEnvironment(shaderc_target_env_vulkan, shaderc_env_version_vulkan_1_2);
   options.SetIncluder(std::make_unique<Includer>(folder));
   for (const auto& [name, value] : kernel.defines) options.AddMacroDefinition(name, value);

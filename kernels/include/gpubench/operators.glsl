@@ -17,7 +17,7 @@
 #define GB_EXPAND_AND_JOIN(name, suffix) GB_JOIN(name, suffix)
 #define GB_FN(suffix) GB_EXPAND_AND_JOIN(GB_NAME, suffix)
 
-// In these four families the argument only selects the overload.
+// In these three families the argument only selects the overload.
 uint gb_highest(uint type) { return ~0u; }
 int gb_highest(int type) { return 0x7FFFFFFF; }
 float gb_highest(float type) { return uintBitsToFloat(0x7F800000u); }
@@ -35,12 +35,6 @@ uint gb_bit_width(int type) { return 32; }
 uint gb_bit_width(float type) { return 32; }
 uint gb_bit_width(uint64_t type) { return 64; }
 uint gb_bit_width(double type) { return 64; }
-
-bool gb_is_integer_word(uint type) { return true; }
-bool gb_is_integer_word(int type) { return true; }
-bool gb_is_integer_word(float type) { return false; }
-bool gb_is_integer_word(uint64_t type) { return false; }
-bool gb_is_integer_word(double type) { return false; }
 
 uvec2 gb_to_bits(uint value) { return uvec2(value, 0); }
 uvec2 gb_to_bits(int value) { return uvec2(value, 0); }

@@ -56,6 +56,12 @@ uvec4 gb_lanes_below() { return uvec4(0); }
 
 #endif
 
+// The doubling steps that span `n` places, up to 4,096. Loops count these, and not the strides,
+// because optimisers unroll only loops that count, and arrays stay in registers only if they do.
+#define GB_LOG2(n) \
+  (uint(n > 1) + uint(n > 2) + uint(n > 4) + uint(n > 8) + uint(n > 16) + uint(n > 32) + \
+   uint(n > 64) + uint(n > 128) + uint(n > 256) + uint(n > 512) + uint(n > 1024) + uint(n > 2048))
+
 // The thread's place in scan order. Nothing ties gl_LocalInvocationIndex to the order of lanes.
 uint gb_thread() { return gb_subgroup() * GB_LANES + gb_lane(); }
 

@@ -100,6 +100,7 @@ void plan_balanced_expand(const ExpandProblem& problem, Planner& planner) {
   const uint64_t job_pairs =
       std::min<uint64_t>(planner.option(kJobPairs, 8192), std::bit_floor(window));
   planner.define("ORDERED", static_cast<uint64_t>(problem.ordered));
+  planner.define("SEARCH_STEPS", std::bit_width(tile.size() - 1));
   planner.define("WINDOW_PAIRS", window);
   planner.define("JOB_PAIRS", job_pairs);
   planner.edge(window);

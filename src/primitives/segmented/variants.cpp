@@ -48,14 +48,14 @@ void plan_balanced_segments(const SegmentedProblem& problem, Planner& planner) {
   const uint64_t steps = problem.segments->total() + problem.segments->items();
   const auto kernel = problem.scan ? TunedKernel::kSegmentedScan : TunedKernel::kSegmentedReduce;
   const TileShape tile = plan_tile(planner, tuned_shape(kernel, planner.device(), steps, bytes),
-                                   problem.scan ? 0 : divide_up(bytes * 4, 3), 3 * bytes);
+                                   problem.scan ? 0 : divide_up(bytes, 3), 3 * bytes);
   const uint64_t tile_steps = tile.size() - kAlignment;
   const uint64_t tiles = std::max<uint64_t>(divide_up(steps, tile_steps), 1);
   planner.define("TILE_STEPS", tile_steps);
   planner.edge(tile_steps);
   if (!problem.scan) {
     planner.define("Chunk", glsl_type(problem.fold.type, 4));
-    planner.define("TREE_LEVELS", std::bit_width(tile.size() - 1) / 2);
+    planner.define("TREE_LEVELS", (std::bit_width(tile.size()) - 1) / 2);
   }
 
   const bool stored_cuts = planner.option(kStoredCuts, tiles > kTilesWorthAPass);

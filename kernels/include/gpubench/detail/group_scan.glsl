@@ -11,11 +11,14 @@ GB_TYPE GB_FN(shared_exclusive)(GB_TYPE subgroup_total, uint span, out GB_TYPE s
   GB_TYPE running = subgroup_total;
   if (gb_lane() == 0) GB_FN(s_totals)[slot] = running;
   barrier();
-  [[unroll]] for (uint stride = 1; stride < span; stride *= 2) {
-    if (stride <= place) running = GB_FN(combine)(GB_FN(s_totals)[slot - stride], running);
-    barrier();
-    if (gb_lane() == 0) GB_FN(s_totals)[slot] = running;
-    barrier();
+  [[unroll]] for (uint step = 0; step < GB_LOG2(gl_WorkGroupSize.x / GB_FEWEST_LANES); ++step) {
+    const uint stride = 1u << step;
+    if (stride < span) {
+      if (stride <= place) running = GB_FN(combine)(GB_FN(s_totals)[slot - stride], running);
+      barrier();
+      if (gb_lane() == 0) GB_FN(s_totals)[slot] = running;
+      barrier();
+    }
   }
   span_total = GB_FN(s_totals)[slot - place + span - 1];
   GB_TYPE before = GB_FN(identity)();

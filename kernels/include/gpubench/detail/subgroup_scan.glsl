@@ -12,7 +12,8 @@ GB_TYPE GB_FN(read_below)(GB_TYPE value, uint distance) {
 // Combines this lane's value with those of the `reach` lanes just below it, by doubling strides.
 // Those lanes must be active, and each must reach back to the same first lane.
 GB_TYPE GB_FN(run_inclusive)(GB_TYPE value, uint reach) {
-  [[unroll]] for (uint stride = 1; stride < GB_LANES; stride *= 2) {
+  [[unroll]] for (uint step = 0; step < GB_LOG2(GB_LANES); ++step) {
+    const uint stride = 1u << step;
     const GB_TYPE earlier = GB_FN(read_below)(value, stride);
     if (stride <= reach) value = GB_FN(combine)(earlier, value);
   }
@@ -81,11 +82,16 @@ GB_TYPE GB_FN(whole_exclusive)(GB_TYPE value) {
 }
 
 GB_TYPE GB_FN(whole_reduce)(GB_TYPE value) {
-#if defined(GB_OP) && !defined(GB_PREFER_SHUFFLES)
-  // These reductions are one machine instruction even where the scans are slow.
-  if (GB_OP != GB_MUL && gb_is_integer_word(value.x)) return GB_FN(subgroup_reduce)(value);
-#endif
+#if GB_SUBGROUPS && defined(GB_OP)
+  // The built-in operators commute, so a butterfly leaves the same total in every lane.
+  [[unroll]] for (uint step = 0; step < GB_LOG2(GB_LANES); ++step) {
+    const uint stride = 1u << step;
+    value = GB_FN(combine)(value, subgroupShuffleXor(value, stride));
+  }
+  return value;
+#else
   return gb_read_lane(GB_FN(whole_inclusive)(value), GB_LANES - 1);
+#endif
 }
 
 #endif
