@@ -2,7 +2,7 @@ cmake_minimum_required(VERSION 3.22)
 project(gpubench VERSION 0.1.0 LANGUAGES CXX)
 
 option(GPUBENCH_TESTS "Build the tests" OFF)
-option(GPUBENCH_WERROR "Treat compiler warnings as errors" OFF)
+option(GPUBENCH_WERROR "Treat compiler warnings as errors" $ENV{GPUBENCH_WERROR})
 
 if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)

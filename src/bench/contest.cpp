@@ -73,6 +73,7 @@ std::vector<const Plan*> Contest::plans() {
 void Contest::load() {
   const LoggedPhase phase("allocating");
   for_each_standing([&](Entrant& entrant) {
+    log(LogLevel::kDebug, "  loading {}", entrant.result.id);
     if (!workspace_) workspace_ = std::make_unique<Workspace>(device_, shape_.ports);
     entrant.job = std::make_unique<Job>(device_, entrant.plan, workspace_->buffers());
     note_kernels(*entrant.job, entrant.result);

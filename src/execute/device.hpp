@@ -64,6 +64,7 @@ struct Dispatch {
   const char* label = "";
   std::vector<uint32_t> constants;
   std::variant<Grid, Slice> groups;
+  std::vector<Slice> bindings;
 };
 
 // What waits for the earlier dispatches, and sees their writes.

@@ -76,6 +76,7 @@ void Job::record(Commands& commands, bool stamp_passes) {
     } else {
       dispatch.groups = std::get<Grid>(pass.groups);
     }
+    for (const BufferId id : pass.bindings) dispatch.bindings.push_back(buffer(id));
     commands.emplace_back(std::move(dispatch));
   }
   ++runs_;

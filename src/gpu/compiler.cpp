@@ -1,5 +1,6 @@
 #include "gpu/compiler.hpp"
 
+#include <cstring>
 #include <deque>
 #include <memory>
 
@@ -13,10 +14,13 @@
 namespace gpubench {
 namespace {
 
+constexpr uint64_t kLargestKernelBytes = 16 * kMiB;
+
 using Folder = std::optional<std::filesystem::path>;
 
 std::optional<std::string> find_source(const std::string& name, const Folder& folder) {
-  if (folder && std::filesystem::exists(*folder / name)) return read_file(*folder / name, kMiB);
+  if (folder && std::filesystem::exists(*folder / name))
+    return read_file(*folder / name, kLargestKernelBytes);
   const auto file = embedded_kernels().find(name);
   if (file == embedded_kernels().end()) return std::nullopt;
   return std::string(file->second);
@@ -59,8 +63,14 @@ class Includer final : public shaderc::CompileOptions::IncluderInterface {
 }  // namespace
 
 std::vector<uint32_t> compile_kernel(const Kernel& kernel, const Folder& folder) {
-  const auto source = find_source(kernel.source, folder);
+  const auto source = kernel.is_file ? read_file(kernel.source, kLargestKernelBytes)
+                                     : find_source(kernel.source, folder);
   if (!source) throw InputError("there is no kernel {}", kernel.source);
+  if (source->starts_with("\x03\x02\x23\x07")) {
+    std::vector<uint32_t> words(source->size() / kWordBytes);
+    std::memcpy(words.data(), source->data(), words.size() * kWordBytes);
+    return words;
+  }
 
   shaderc::CompileOptions options;
   // NVIDIA's driver ignores [[unroll]], and then keeps a tile in memory instead of registers.

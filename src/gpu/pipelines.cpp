@@ -10,11 +10,23 @@ namespace {
 constexpr uint32_t kGuaranteedConstantBytes = 128;
 constexpr size_t kPipelinesPerGeneration = 256;
 
-vk::raii::PipelineLayout make_pipeline_layout(const vk::raii::Device& device) {
+void make_layouts(const vk::raii::Device& device, uint32_t count, VulkanPipeline& pipeline) {
+  std::vector<vk::DescriptorSetLayoutBinding> bindings;
+  bindings.reserve(count);
+  for (uint32_t binding = 0; binding < count; ++binding) {
+    bindings.push_back(
+        {binding, vk::DescriptorType::eStorageBuffer, 1, vk::ShaderStageFlagBits::eCompute});
+  }
+  pipeline.bindings = vk::raii::DescriptorSetLayout(
+      device,
+      vk::DescriptorSetLayoutCreateInfo{.bindingCount = count, .pBindings = bindings.data()});
   const vk::PushConstantRange range{.stageFlags = vk::ShaderStageFlagBits::eCompute,
                                     .size = kGuaranteedConstantBytes};
-  return {device,
-          vk::PipelineLayoutCreateInfo{.pushConstantRangeCount = 1, .pPushConstantRanges = &range}};
+  pipeline.layout = vk::raii::PipelineLayout(
+      device, vk::PipelineLayoutCreateInfo{.setLayoutCount = count > 0 ? 1U : 0U,
+                                           .pSetLayouts = &*pipeline.bindings,
+                                           .pushConstantRangeCount = 1,
+                                           .pPushConstantRanges = &range});
 }
 
 void dump_spirv(const std::filesystem::path& folder, const Kernel& kernel,
@@ -29,10 +41,7 @@ void dump_spirv(const std::filesystem::path& folder, const Kernel& kernel,
 }  // namespace
 
 Pipelines::Pipelines(const Adapter& adapter, const vk::raii::Device& device, DeviceOptions options)
-    : adapter_(adapter),
-      device_(device),
-      options_(std::move(options)),
-      layout_(make_pipeline_layout(device)) {}
+    : adapter_(adapter), device_(device), options_(std::move(options)) {}
 
 std::shared_ptr<const Pipeline> Pipelines::get(const Kernel& kernel) {
   std::unique_lock lock(mutex_);
@@ -54,9 +63,22 @@ std::shared_ptr<const Pipeline> Pipelines::build(const Kernel& kernel) const {
       device_,
       vk::ShaderModuleCreateInfo{.codeSize = std::span(spirv).size_bytes(), .pCode = spirv.data()});
 
-  vk::ComputePipelineCreateInfo create{
-      .stage = {.stage = vk::ShaderStageFlagBits::eCompute, .module = *module, .pName = "main"},
-      .layout = *layout_};
+  std::vector<vk::SpecializationMapEntry> entries;
+  std::vector<uint32_t> values;
+  for (const auto& [id, value] : kernel.specialization) {
+    entries.push_back({id, static_cast<uint32_t>(values.size() * kWordBytes), kWordBytes});
+    values.push_back(value);
+  }
+  const vk::SpecializationInfo specialization{static_cast<uint32_t>(entries.size()), entries.data(),
+                                              values.size() * kWordBytes, values.data()};
+
+  auto pipeline = std::make_shared<VulkanPipeline>();
+  make_layouts(device_, kernel.bindings, *pipeline);
+  vk::ComputePipelineCreateInfo create{.stage = {.stage = vk::ShaderStageFlagBits::eCompute,
+                                                 .module = *module,
+                                                 .pName = kernel.entry.c_str(),
+                                                 .pSpecializationInfo = &specialization},
+                                       .layout = *pipeline->layout};
   const vk::PipelineShaderStageRequiredSubgroupSizeCreateInfo pin{.requiredSubgroupSize =
                                                                       kernel.subgroup_size};
   if (kernel.subgroup_size != 0) {
@@ -67,10 +89,8 @@ std::shared_ptr<const Pipeline> Pipelines::build(const Kernel& kernel) const {
   }
   if (adapter_.has_statistics()) create.flags = vk::PipelineCreateFlagBits::eCaptureStatisticsKHR;
 
-  auto pipeline = std::make_shared<VulkanPipeline>();
   pipeline->handle = vk::raii::Pipeline(device_, nullptr, create);
-  pipeline->layout = *layout_;
-  pipeline->fingerprint = hash_of(spirv);
+  pipeline->fingerprint = hash_of(spirv) ^ (values.empty() ? 0 : hash_of(values));
   if (adapter_.has_statistics()) pipeline->statistics = statistics_of(*pipeline->handle);
   return pipeline;
 }

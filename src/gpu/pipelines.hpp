@@ -12,8 +12,9 @@
 namespace gpubench {
 
 struct VulkanPipeline final : Pipeline {
+  vk::raii::DescriptorSetLayout bindings = nullptr;
+  vk::raii::PipelineLayout layout = nullptr;
   vk::raii::Pipeline handle = nullptr;
-  vk::PipelineLayout layout;
 };
 
 // Builds pipelines, from any thread, and keeps the recent ones.
@@ -30,7 +31,6 @@ class Pipelines {
   const Adapter& adapter_;
   const vk::raii::Device& device_;
   DeviceOptions options_;
-  vk::raii::PipelineLayout layout_;
 
   using Cache = std::map<Kernel, std::shared_ptr<const Pipeline>>;
   std::mutex mutex_;

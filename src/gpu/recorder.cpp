@@ -44,7 +44,8 @@ class Recorder {
     const auto& pipeline = dynamic_cast<const VulkanPipeline&>(*dispatch.pipeline);
     if (target_.has_labels) out_.beginDebugUtilsLabelEXT({.pLabelName = dispatch.label});
     out_.bindPipeline(vk::PipelineBindPoint::eCompute, *pipeline.handle);
-    out_.pushConstants<uint32_t>(pipeline.layout, vk::ShaderStageFlagBits::eCompute, 0,
+    if (!dispatch.bindings.empty()) bind_buffers(pipeline, dispatch.bindings);
+    out_.pushConstants<uint32_t>(*pipeline.layout, vk::ShaderStageFlagBits::eCompute, 0,
                                  dispatch.constants);
     if (const auto* grid = std::get_if<Grid>(&dispatch.groups)) {
       out_.dispatch(grid->x, grid->y, 1);
@@ -75,6 +76,28 @@ class Recorder {
   }
 
  private:
+  void bind_buffers(const VulkanPipeline& pipeline, std::span<const Slice> slices) const {
+    const vk::DescriptorSet set =
+        target_.device
+            .allocateDescriptorSets({.descriptorPool = target_.descriptors,
+                                     .descriptorSetCount = 1,
+                                     .pSetLayouts = &*pipeline.bindings})
+            .front()
+            .release();
+    std::vector<vk::DescriptorBufferInfo> buffers;
+    for (const Slice& slice : slices) {
+      // A range cannot be empty, so an empty buffer is bound as the start of its guard band.
+      buffers.push_back({handle_of(slice), slice.offset, std::max(slice.bytes, kWordBytes)});
+    }
+    target_.device.updateDescriptorSets(
+        vk::WriteDescriptorSet{.dstSet = set,
+                               .descriptorCount = static_cast<uint32_t>(buffers.size()),
+                               .descriptorType = vk::DescriptorType::eStorageBuffer,
+                               .pBufferInfo = buffers.data()},
+        {});
+    out_.bindDescriptorSets(vk::PipelineBindPoint::eCompute, *pipeline.layout, 0, set, {});
+  }
+
   const RecordingTarget& target_;
   const vk::raii::CommandBuffer& out_;
   uint32_t stamps_ = 0;

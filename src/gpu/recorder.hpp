@@ -8,7 +8,9 @@
 namespace gpubench {
 
 struct RecordingTarget {
+  const vk::raii::Device& device;
   const vk::raii::CommandBuffer& buffer;
+  vk::DescriptorPool descriptors;  // reset by the caller
   vk::QueryPool stamps;
   vk::Buffer staging;
   bool has_labels = false;

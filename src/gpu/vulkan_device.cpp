@@ -11,6 +11,17 @@
 namespace gpubench {
 namespace {
 
+vk::raii::DescriptorPool make_descriptor_pool(const vk::raii::Device& device) {
+  // A submission holds at most two runs of a plan.
+  constexpr uint32_t kSets = 2 * kMostPasses;
+  const vk::DescriptorPoolSize size{vk::DescriptorType::eStorageBuffer, kSets * kMostBindings};
+  return {device, vk::DescriptorPoolCreateInfo{
+                      .flags = vk::DescriptorPoolCreateFlagBits::eFreeDescriptorSet,
+                      .maxSets = kSets,
+                      .poolSizeCount = 1,
+                      .pPoolSizes = &size}};
+}
+
 class VulkanDevice final : public Device {
  public:
   VulkanDevice(const Adapter& adapter, const DeviceOptions& options, bool has_labels)
@@ -24,6 +35,7 @@ class VulkanDevice final : public Device {
                   vk::CommandBufferAllocateInfo{.commandPool = *pool_, .commandBufferCount = 1}),
         stamps_(device_, vk::QueryPoolCreateInfo{.queryType = vk::QueryType::eTimestamp,
                                                  .queryCount = kMostStamps}),
+        descriptors_(make_descriptor_pool(device_)),
         fence_(device_, vk::FenceCreateInfo{}),
         staging_(adapter.physical(), device_, kStagingBytes, Residence::kHost),
         pipelines_(adapter, device_, options) {}
@@ -52,9 +64,10 @@ class VulkanDevice final : public Device {
   Completion run(std::span<const Command> commands) {
     const vk::raii::CommandBuffer& buffer = commands_.front();
     pool_.reset();
+    descriptors_.reset();
     device_.resetFences(*fence_);
-    const uint32_t stamps =
-        record_commands({buffer, *stamps_, staging_.handle(), has_labels_}, commands);
+    const uint32_t stamps = record_commands(
+        {device_, buffer, *descriptors_, *stamps_, staging_.handle(), has_labels_}, commands);
 
     const auto start = std::chrono::steady_clock::now();
     queue_.submit(vk::SubmitInfo{.commandBufferCount = 1, .pCommandBuffers = &*buffer}, *fence_);
@@ -81,6 +94,7 @@ class VulkanDevice final : public Device {
   vk::raii::CommandPool pool_;
   vk::raii::CommandBuffers commands_;
   vk::raii::QueryPool stamps_;
+  vk::raii::DescriptorPool descriptors_;
   vk::raii::Fence fence_;
   VulkanBuffer staging_;
   Pipelines pipelines_;

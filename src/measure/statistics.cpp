@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <numbers>
 #include <numeric>
 
 #include <boost/math/distributions/students_t.hpp>
@@ -47,8 +48,9 @@ double student_t(double degrees_of_freedom, double tail) {
 Summary summarise(const Samples& samples, double step_ns) {
   const std::vector<double> medians = samples.round_medians();
   const auto rounds = static_cast<double>(medians.size());
-  const double between_rounds =
-      student_t(rounds - 1, 0.025) * standard_deviation(medians) / std::sqrt(rounds);
+  // A median's standard error is the root of pi / 2 times a mean's.
+  const double between_rounds = student_t(rounds - 1, 0.025) * standard_deviation(medians) *
+                                std::sqrt(std::numbers::pi / 2 / rounds);
   const double margin = std::hypot(between_rounds, step_ns / 2);
   const double middle = median(samples.ns);
   return {.median_ns = middle,

@@ -19,11 +19,18 @@ namespace gpubench {
 // The problem's ports come first, in order, and the plan's scratch buffers follow.
 enum class BufferId : uint8_t {};
 
+inline constexpr uint32_t kMostPasses = 64;
+inline constexpr uint32_t kMostBindings = 16;
+
 using Defines = std::map<std::string, std::string>;
 
 struct Kernel {
-  std::string source;  // its path within kernels/
+  std::string source;    // its path within kernels/, unless it is a file
+  bool is_file = false;  // GLSL or SPIR-V on disk
+  std::string entry = "main";
   Defines defines;
+  std::map<uint32_t, uint32_t> specialization;
+  uint32_t bindings = 0;       // storage buffers in set 0
   uint32_t subgroup_size = 0;  // 0 if it uses no subgroup operations
 
   auto operator<=>(const Kernel&) const = default;
@@ -48,6 +55,7 @@ struct Pass {
   std::string label;
   Kernel kernel;
   std::vector<Argument> arguments;
+  std::vector<BufferId> bindings;
   std::variant<Grid, BufferId> groups;  // a buffer holds the arguments of an indirect dispatch
 };
 

@@ -98,7 +98,7 @@ void plan_balanced_expand(const ExpandProblem& problem, Planner& planner) {
   const uint64_t tiles = std::max<uint64_t>(divide_up(items, tile.size()), 1);
   const uint64_t window = std::min(tile.size() * kWindowPairsPerItem, kLargestWindow);
   const uint64_t job_pairs =
-      std::min<uint64_t>(planner.option(kJobPairs, 8192), std::bit_floor(window));
+      std::min<uint64_t>(planner.option(kJobPairs, 4096), std::bit_floor(window));
   planner.define("ORDERED", static_cast<uint64_t>(problem.ordered));
   planner.define("SEARCH_STEPS", std::bit_width(tile.size() - 1));
   planner.define("WINDOW_PAIRS", window);

@@ -127,7 +127,7 @@ void plan_single_pass_reduce(const ReduceProblem& problem, Planner& planner) {
   const TileShape tile = plan_tile(
       planner, tuned_shape(TunedKernel::kReduce, planner.device(), problem.size, bytes), 0, bytes);
   const uint64_t groups = striding_groups(planner, problem.size, tile.size(),
-                                          2 * uint64_t{tile.items_per_thread}, 2048);
+                                          2 * uint64_t{tile.items_per_thread}, 1056);
   // A stand-in for a late group repeats all its work.
   const uint64_t steps =
       (divide_up(problem.size, groups * tile.size()) + 2) * tile.items_per_thread;

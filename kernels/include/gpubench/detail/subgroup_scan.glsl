@@ -3,10 +3,10 @@
 // The value of the lane `distance` below; undefined where there is none.
 GB_TYPE GB_FN(read_below)(GB_TYPE value, uint distance) {
 #if GB_SUBGROUPS && defined(GB_OP)
-  return subgroupShuffleUp(value, distance);
-#else
-  return gb_read_lane(value, (gb_lane() - distance) % GB_LANES);
+  // lavapipe 22.3 can crash while compiling a 64-bit shuffle-up for 16 lanes.
+  if (gb_bit_width(value.x) == 32) return subgroupShuffleUp(value, distance);
 #endif
+  return gb_read_lane(value, (gb_lane() - distance) % GB_LANES);
 }
 
 // Combines this lane's value with those of the `reach` lanes just below it, by doubling strides.

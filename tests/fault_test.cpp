@@ -1,0 +1,196 @@
+// Each check must reject a kernel that has been broken on purpose.
+#include <fmt/format.h>
+
+#include "harness/sandbox.hpp"
+
+namespace gpubench {
+namespace {
+
+struct PlantedFault {
+  std::string name;
+  std::string workload;
+  std::string kernel;
+  std::string original;
+  std::string faulty;
+  std::string reason;  // a regular expression
+};
+
+std::string workload_of(std::string_view primitive, std::string_view variant,
+                        std::string_view rest) {
+  return fmt::format(R"({{"primitive": "{}", "variants": "{}", {}}})", primitive, variant, rest);
+}
+
+std::vector<PlantedFault> expand_faults() {
+  const std::string layout = R"("layout": {"counts": [5, 70, 0, 3], "rounds": 600})";
+  const std::string naive = workload_of("expand", "naive-atomic", layout);
+  const std::string kernel = "expand/naive_atomic.comp";
+  const std::string write = "write_pair(first + index, uvec2(item, index));";
+  return {
+      {"ExpandDoesNothing", naive, kernel, "void main() {",
+       "void main() { if (args.items > 0) return;",
+       R"(pairs\[0\]: nothing written; 46,800 of 46,800)"},
+      {"ExpandDropsAPair", naive, kernel, write, "if (item != 41 || index != 66) " + write,
+       "item 41 is missing index 66"},
+      {"ExpandDoublesAPairAndKeepsTheTotal", naive, kernel, "uvec2(item, index)",
+       "uvec2(item, item == 41 && index == 66 ? 65 : index)",
+       "index 65 of item 41 is doubled.*item 41 is missing index 66"},
+      {"ExpandWritesAPairWithoutItsIndex", naive, kernel, write,
+       "if (item == 41 && index == 2) Words(args.pairs).at[2 * (first + index)] = item; else " +
+           write,
+       "item 41 has no index written"},
+      {"ExpandWritesPastTheTotal", naive, kernel, "  const uint count",
+       "write_pair(args.capacity - 1, uvec2(0)); const uint count", "the output ends at 46800"},
+      {"ExpandWritesPastTheCapacity",
+       workload_of("expand", "naive-atomic", layout + R"(, "capacity": 46799)"),
+       "expand/pairs.glsl", "slot < args.capacity", "slot <= args.capacity",
+       "pairs: written past the end"},
+      {"ExpandMisreportsTheTotal", workload_of("expand", "balanced", layout),
+       "expand/balanced_jobs.comp", "= COUNTER(args.run, RESERVED_PAIRS)", "= args.capacity",
+       "total: expected 46800, found 58500"},
+      {"ExpandBreaksTheOrder", workload_of("expand", "balanced", layout + R"(, "ordered": true)"),
+       "expand/window.glsl",
+       "const uvec2 word =", "position ^= 1; const uvec2 word =", "is out of order"},
+  };
+}
+
+std::vector<PlantedFault> scan_faults() {
+  const std::string size = R"("size": 10001, "group_size": 64)";
+  const std::string scan = workload_of("scan", "single-pass", size);
+  const std::string reduce = workload_of("reduce", "single-pass", size);
+  const std::string main = "void main() {";
+  const std::string nothing = "void main() { if (args.size > 0) return;";
+  return {
+      {"ScanDoesNothing", scan, "scan/single_pass.comp", main, nothing,
+       R"(target\[0\]: .*nothing written; 10,001 of 10,001)"},
+      {"ScanIsOffByOneAtATileEdge", workload_of("scan", "multi-level", size),
+       "scan/multi_level.comp", "|| group_index() == 0", "|| position <= GROUP_SIZE",
+       R"(target\[64\]: expected)"},
+      {"ScanWritesPastTheEnd", scan, "scan/tile.glsl", "0, args.size, values",
+       "0, args.size + 1, values", "target: written past the end"},
+      {"ScanWritesPastItsScratch", workload_of("scan", "multi-level", size),
+       "scan/multi_level.comp", "  if (gb_thread() == 0)",
+       "Values(args.totals).at[args.group_count] = total; if (gb_thread() == 0)",
+       "totals: written past the end"},
+      {"ScanChangesItsInput", scan, "scan/single_pass.comp", main,
+       main + "Values(args.source).at[7] = 0;", "source: an input, but the run changed it"},
+      // Tiles go backwards here, so that each finds the slots of the run before.
+      {"ScanTrustsTheStateOfThePreviousRun", scan, "scan/single_pass.comp",
+       "GbTile(claim_tile(), args.run, false)",
+       "GbTile(args.run == 0 ? claim_tile() : args.group_count - 1 - claim_tile(), 0, false)",
+       "on a later run with a different input"},
+      {"ReduceDoesNothing", reduce, "reduce/single_pass.comp", main, nothing, "nothing written"},
+      {"ReduceIsOffByOneAtTheEnd", reduce, "reduce/single_pass.comp", "0, args.size",
+       "0, args.size - 1", R"(target\[0\]: expected)"},
+      {"ReduceWritesPastTheEnd", reduce, "reduce/single_pass.comp", main,
+       main + "Values(args.target).at[1] = 0;", "target: written past the end"},
+      {"ReduceKeepsThePreviousTotal", workload_of("reduce", "tree", size), "reduce/tree.comp", main,
+       main + "if (args.group_count > 1 && Values(args.target).at[group_index()] != 0) return;",
+       "on a later run with a different input"},
+      {"FloatSumDropsOneElementOfMillions",
+       workload_of("reduce", "tree", R"("size": 4e6, "type": "f32", "max_groups": 16)"),
+       "reduce/tree.comp", "      total = fold", "if (i != 3000000) total = fold", "expected"},
+      {"SegmentedScanMissesAStart",
+       workload_of("segmented-scan", "balanced",
+                   R"("layout": {"counts": [40, 0, 9], "rounds": 99})"),
+       "segmented/scan_tile.glsl", "1u << position % 32", "uint(ends[i] != 89) << position % 32",
+       R"(target\[89\]: expected)"},
+      {"SegmentedReduceDropsACarry",
+       workload_of("segmented-reduce", "balanced", R"("layout": {"counts": [4, 5000, 9]})"),
+       "segmented/balanced_reduce.comp", "fold_combine(carry, first_total)", "first_total",
+       R"(target\[1\]: expected)"},
+      {"LocalScanCountsInactiveLanes",
+       workload_of("local-scan", "shared", R"("size": 300, "active": "scattered", "repeats": 2)"),
+       "local_scan/repeat.comp", "= column_identity()", "= COLUMN(1)", "expected"},
+  };
+}
+
+std::vector<PlantedFault> append_faults() {
+  const std::string size = R"("size": 5000)";
+  const std::string naive = workload_of("append", "naive-atomic", size);
+  const std::string fill = "fill_slots(RESERVE(slots), slots, value);";
+  return {
+      {"AppendDropsAValue", naive, "append/classic.comp", fill,
+       "if (RESERVE(0) == 0 && global_thread() >= 10) " + fill, "nothing written"},
+      {"AppendDoublesAValueAndKeepsTheTotal",
+       workload_of("append", "naive-atomic", size + R"(, "keep": 1)"), "append/classic.comp",
+       "input_at(global_thread())", "input_at(max(global_thread(), 1))",
+       "input 1 appears too often"},
+      {"AppendKeepsTheWrongValue", naive, "append/classic.comp", "slots, value);",
+       "slots, ~value);", "is no kept input"},
+      {"AppendBreaksTheOrder", workload_of("append", "tiled", size + R"(, "ordered": true)"),
+       "append/tiled.comp", "+ gb_lane();", "+ (gb_lane() ^ 1);", "expected"},
+      {"AppendDispatchesTooFewGroups",
+       workload_of("append", "tiled", size + R"(, "keep": 1, "indirect_groups_of": 64)"),
+       "append/total.glsl", "divide_up(total, GROUPS_OF)", "total / GROUPS_OF",
+       "dispatch x: expected 79, found 78"},
+  };
+}
+
+class Planted : public testing::TestWithParam<PlantedFault> {};
+
+TEST_P(Planted, FaultIsCaught) {
+  const PlantedFault& fault = GetParam();
+  Sandbox sandbox;
+  sandbox.plant(fault.kernel, fault.original, fault.faulty);
+  const Outcome outcome = sandbox.run(fault.workload);
+  ASSERT_EQ(outcome.code, 3) << outcome.out << outcome.err;
+  EXPECT_THAT(outcome.out, HasSubstr("wrong"));
+  const Json result = sandbox.cases().at(0);
+  EXPECT_EQ(result.at("status"), "wrong");
+  EXPECT_THAT(result.at("reason").get<std::string>(), testing::ContainsRegex(fault.reason));
+  EXPECT_THAT(result.dump(), Not(HasSubstr("_ns\"")));
+}
+
+std::string fault_name(const testing::TestParamInfo<PlantedFault>& info) { return info.param.name; }
+
+INSTANTIATE_TEST_SUITE_P(Expand, Planted, testing::ValuesIn(expand_faults()), fault_name);
+INSTANTIATE_TEST_SUITE_P(Scan, Planted, testing::ValuesIn(scan_faults()), fault_name);
+INSTANTIATE_TEST_SUITE_P(Append, Planted, testing::ValuesIn(append_faults()), fault_name);
+
+void expect_all_wrong(const Sandbox& sandbox, std::string_view primitive) {
+  const Outcome outcome = sandbox.run(fmt::format(
+      R"({{"primitive": "{0}", "variants": "single-pass", "size": 40000, "group_size": 64,
+           "type": ["u32", "i32", "u64"], "op": ["add", "mul", "min", "max", "and", "or", "xor"]}},
+         {{"primitive": "{0}", "variants": "single-pass", "size": 40000, "group_size": 64,
+           "type": ["f32", "f64"], "op": ["add", "mul", "min", "max"]}})",
+      primitive));
+  EXPECT_EQ(outcome.code, 3) << outcome.err;
+  const Json cases = sandbox.cases();
+  EXPECT_EQ(cases.size(), 29U);
+  for (const Json& each : cases) EXPECT_EQ(each.at("status"), "wrong") << each.at("id");
+}
+
+TEST(PlantedCarry, DroppedFromOneMiddleTileIsCaughtForEveryTypeAndOperator) {
+  Sandbox sandbox;
+  sandbox.plant(
+      "scan/single_pass.comp", "  store_scanned_tile(",
+      "if (tile.index == args.group_count / 2) carry = fold_identity(); store_scanned_tile(");
+  expect_all_wrong(sandbox, "scan");
+}
+
+TEST(PlantedCarry, VerifyMovesTheElementThatDecidesAReduction) {
+  Sandbox sandbox;
+  sandbox.plant("reduce/tree.comp", "live > 0 ?", "live > 0 && group_index() != 1 ?");
+  for (const std::string op : {"add", "mul", "min", "max", "and", "or", "xor"}) {
+    sandbox.write("config.json", fmt::format(R"({{"workloads": [{{"primitive": "reduce", "size": 1,
+        "type": "u32", "op": "{}", "variants": {{"variant": "tree", "group_size": 32,
+        "max_groups": 8, "finish": "gpu", "max_groups_x": 9}}}}]}})",
+                                             op));
+    EXPECT_EQ(
+        sandbox.gpubench({"verify", "config.json", "--filter", "size=(25[567]|102[345])"}).code, 3)
+        << op;
+  }
+}
+
+TEST(PlantedFaults, LeaveTheOtherVariantsTheirTimes) {
+  Sandbox sandbox;
+  sandbox.plant("scan/multi_level.comp", "void main() {",
+                "void main() { Values(args.source).at[7] = 0;");
+  EXPECT_EQ(sandbox.run(R"({"primitive": "scan", "size": 5000})").code, 3);
+  for (const Json& each : sandbox.cases()) {
+    EXPECT_EQ(each.contains("median_ns"), each.at("variant") != "multi-level") << each.at("id");
+  }
+}
+
+}  // namespace
+}  // namespace gpubench
