@@ -2,6 +2,7 @@ cmake_minimum_required(VERSION 3.22)
 project(gpubench VERSION 0.1.0 LANGUAGES CXX)
 
 option(GPUBENCH_TESTS "Build the tests" OFF)
+option(GPUBENCH_CUB "Build gpubench-cub if the CUDA toolkit is found" ON)
 option(GPUBENCH_WERROR "Treat compiler warnings as errors" $ENV{GPUBENCH_WERROR})
 
 if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
@@ -16,6 +17,9 @@ set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 include(GNUInstallDirs)
 include(cmake/Dependencies.cmake)
 include(cmake/Modules.cmake)
+if(GPUBENCH_CUB)
+  include(cmake/Cuda.cmake)
+endif()
 
 add_subdirectory(src)
 

@@ -34,10 +34,18 @@ gpubench_module(results IMPORTS support model measure config)
 gpubench_module(report IMPORTS support model measure config results)
 gpubench_module(bench IMPORTS support model execute measure config results)
 gpubench_module(verify IMPORTS support model execute measure config results bench)
+gpubench_module(tune IMPORTS support model execute measure config results bench)
 gpubench_module(cli
-  IMPORTS support model execute measure config results report bench verify
+  IMPORTS support model execute measure config results report bench verify tune
   LIBRARIES CLI11::CLI11)
 
 add_executable(gpubench main.cpp)
 target_link_libraries(gpubench PRIVATE gpubench_cli gpubench_gpu gpubench_primitives)
 gpubench_configure(gpubench)
+
+if(CMAKE_CUDA_COMPILER)
+  gpubench_module(peer IMPORTS support model primitives execute LIBRARIES CUDA::cudart_static)
+  add_executable(gpubench-cub cub_main.cpp)
+  target_link_libraries(gpubench-cub PRIVATE gpubench_cli gpubench_peer)
+  gpubench_configure(gpubench-cub)
+endif()

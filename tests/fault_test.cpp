@@ -91,7 +91,7 @@ std::vector<PlantedFault> scan_faults() {
        "reduce/tree.comp", "      total = fold", "if (i != 3000000) total = fold", "expected"},
       {"SegmentedScanMissesAStart",
        workload_of("segmented-scan", "balanced",
-                   R"("layout": {"counts": [40, 0, 9], "rounds": 99})"),
+                   R"("layout": {"counts": [40, 0, 9], "rounds": 999})"),
        "segmented/scan_tile.glsl", "1u << position % 32", "uint(ends[i] != 89) << position % 32",
        R"(target\[89\]: expected)"},
       {"SegmentedReduceDropsACarry",

@@ -37,9 +37,7 @@ uint slots_tile_total(uint tile, out bool restarts) {
 }
 
 uint place_tile(uint index, uint total) {
-  const GbTile tile = GbTile(index, args.run, false);
-  slots_publish(tile, total);
-  const uint first = slots_look_back(tile, total);
+  const uint first = slots_look_back(GbTile(index, args.run, false), total);
   if (index == args.group_count - 1 && gb_thread() == 0) report_total(first + total);
   return first;
 }
@@ -48,16 +46,27 @@ uint claim_tile() { return group_index(); }
 uint place_tile(uint index, uint total) { return tiles_group_reserve_total(0, total); }
 #endif
 
+const uint PACKED_PER_THREAD = ITEMS_PER_THREAD / 4;
+shared uint s_packed[GROUP_SIZE * PACKED_PER_THREAD];
+
+void put(bool packs, uint first, uint slots, uint value) {
+  if (!packs) {
+    fill_slots(first, slots, value);
+  } else if (slots > 0) {
+    s_packed[first] = value;
+  }
+}
+
 // Writes a row from slot `next` on, and returns the slot after it.
-uint write_row(uint value, uint next) {
+uint write_row(bool packs, uint value, uint next) {
   const uint slots = slots_of(value);
   if (VARYING == 0) {
     const uvec4 kept = gb_ballot(slots > 0);
-    fill_slots(next + PER_ITEM * gb_ballot_count_below(kept), slots, value);
+    put(packs, next + PER_ITEM * gb_ballot_count_below(kept), slots, value);
     return next + PER_ITEM * gb_ballot_count(kept);
   }
   const uint end = next + slots_whole_inclusive(slots);
-  fill_slots(end - slots, slots, value);
+  put(packs, end - slots, slots, value);
   return gb_read_lane(end, GB_LANES - 1);
 }
 
@@ -80,6 +89,20 @@ void main() {
 
   uint total;
   uint next = slots_across_subgroups(slots_whole_reduce(own), total);
-  next += place_tile(tile, total);
-  [[unroll]] for (uint row = 0; row < ROWS; ++row) next = write_row(values[row], next);
+#if LOOK_BACK
+  slots_publish(GbTile(tile, args.run, false), total);
+#endif
+  // Few enough values are packed in shared memory, work that hides the wait for earlier tiles.
+  // The barrier in place_tile completes them.
+  const bool packs = LOOK_BACK != 0 && ONE_SLOT && total <= GROUP_SIZE * PACKED_PER_THREAD;
+  if (packs) {
+    [[unroll]] for (uint row = 0; row < ROWS; ++row) next = write_row(true, values[row], next);
+  }
+  const uint first = place_tile(tile, total);
+  if (packs) {
+    for (uint i = gb_thread(); i < total; i += GROUP_SIZE) fill_slots(first + i, 1, s_packed[i]);
+  } else {
+    next += first;
+    [[unroll]] for (uint row = 0; row < ROWS; ++row) next = write_row(false, values[row], next);
+  }
 }

@@ -4,7 +4,7 @@
 // depends only on the dispatch's shape, so floats come out bit-identical on every run.
 #version 460
 #include "common/kernel.glsl"
-#define GB_LOOK_BACK_SLOT_WORDS 8
+#define GB_LOOK_BACK_SLOT_WORDS (VALUE_BYTES / 2)
 #include "common/tile_order.glsl"
 #include "common/fold.glsl"
 #include "common/highest.glsl"
@@ -12,7 +12,10 @@
 const uint ROWS = ITEMS_PER_THREAD / CHUNK_SIZE;
 const uint TILE_CHUNKS = GROUP_SIZE * ROWS;
 
-VALUE partial_of(uint group) {
+shared bool s_some_are_late;
+
+// What this thread would fold if it were in `group`.
+VALUE share_of(uint group) {
   const uint whole_tiles = args.size / (TILE_CHUNKS * CHUNK_SIZE);
   VALUE total = fold_identity();
   uint tile = group;
@@ -31,26 +34,38 @@ VALUE partial_of(uint group) {
       total = fold_combine(total, fold_chunk(load_clipped(args.source, chunk, 0, args.size)));
     }
   }
-  return fold_group_reduce(total);
+  return total;
 }
 
-// The partial of this thread's `group`, if that is one of the others.
-VALUE gather(uint group) {
-  VALUE partial = fold_identity();
-  bool missing = group < args.group_count - 1;
-  for (uint polls = 0; polls < GB_LOOK_BACK_PATIENCE && gb_any(missing); ++polls) {
-    if (missing) missing = fold_read_slot(group, args.run, partial) == GB_SLOT_MISSING;
-  }
-  for (;;) {
-    const int late = highest_group_reduce(missing ? int(group) : -1);
-    if (late < 0) break;
-    const VALUE recomputed = partial_of(late);
-    if (group == late) {
-      partial = recomputed;
-      missing = false;
+// Folds this thread's GATHER_BATCH of the other groups' partials, which are all read at once.
+VALUE gather(uint first, bool stands_in) {
+  const uint others = args.group_count - 1;
+  VALUE partials[GATHER_BATCH];
+  uint missing = 1;  // a bit for each partial
+  for (uint polls = 0; polls < GB_LOOK_BACK_PATIENCE && gb_any(missing != 0); ++polls) {
+    missing = 0;
+    [[unroll]] for (uint i = 0; i < GATHER_BATCH; ++i) {
+      const uint group = first + i * GROUP_SIZE;
+      const uint state = fold_read_slot(min(group, others - 1), args.run, partials[i]);
+      if (group >= others) partials[i] = fold_identity();
+      missing |= uint(group < others && state == GB_SLOT_MISSING) << i;
     }
   }
-  return partial;
+  if (missing != 0 && !stands_in) s_some_are_late = true;
+  while (stands_in) {
+    const int late = highest_group_reduce(missing != 0 ? int(first) + findMSB(missing) * GROUP_SIZE : -1);
+    if (late < 0) break;
+    const VALUE recomputed = fold_group_reduce(share_of(late));
+    [[unroll]] for (uint i = 0; i < GATHER_BATCH; ++i) {
+      if (first + i * GROUP_SIZE == late) {
+        partials[i] = recomputed;
+        missing ^= 1u << i;
+      }
+    }
+  }
+  VALUE total = partials[0];
+  [[unroll]] for (uint i = 1; i < GATHER_BATCH; ++i) total = fold_combine(total, partials[i]);
+  return total;
 }
 
 void main() {
@@ -58,17 +73,23 @@ void main() {
   const uint group = claim_tile();
   const bool is_last = group == args.group_count - 1;
   if (!is_last) fold_prefetch_slot(group);
-  VALUE total = partial_of(group);
+  if (gb_thread() == 0) s_some_are_late = false;
+  barrier();
+  const VALUE share = share_of(group);
+
+  // The first attempt assumes that nobody is late; the reduction's barriers show if that was so.
+  VALUE total;
+  for (bool stands_in = false;; stands_in = true) {
+    total = share;
+    for (uint first = 0; is_last && first < group; first += GATHER_BATCH * GROUP_SIZE) {
+      total = fold_combine(total, gather(first + gb_thread(), stands_in));
+    }
+    total = fold_group_reduce(total);
+    if (stands_in || !s_some_are_late) break;
+  }
   if (!is_last) {
     fold_publish(GbTile(group, args.run, false), total);
-    return;
+  } else if (gb_thread() == 0) {
+    Values(args.target).at[0] = total;
   }
-  if (group > 0) {
-    VALUE others = fold_identity();
-    for (uint first = 0; first < group; first += GROUP_SIZE) {
-      others = fold_combine(others, gather(first + gb_thread()));
-    }
-    total = fold_combine(fold_group_reduce(others), total);
-  }
-  if (gb_thread() == 0) Values(args.target).at[0] = total;
 }

@@ -60,6 +60,10 @@ VALUE fold_elements(uvec2 range, uint origin) {
   VALUE total = fold_identity();
   uvec2 whole = range;
   uvec2 inner = climb(range);
+  if (whole.y - whole.x <= 6) {  // the six reads cover it, so it need not climb
+    inner = uvec2(min(whole.x + 3, whole.y));
+    range.y = range.x;
+  }
   [[unroll]] for (uint i = 0; i < 6; ++i) {
     const uint index = i < 3 ? whole.x + i : inner.y + i - 3;
     VALUE value = fold_identity();

@@ -14,12 +14,14 @@ struct CommandEntry {
   const char* name;
   const char* help;
   Action (*declare)(CLI::App&, const Tool&);
+  bool in_peer = false;
 };
 
 constexpr auto kCommands = std::to_array<CommandEntry>({
-    {"run", "Check and time the cases of a config", declare_run},
+    {"run", "Check and time the cases of a config", declare_run, true},
     {"verify", "Check every variant on awkward inputs, with no timing", declare_verify},
-    {"devices", "List the devices", declare_devices},
+    {"tune", "Search for the fastest options of a config's variants", declare_tune},
+    {"devices", "List the devices", declare_devices, true},
     {"list", "List the primitives and variants, with their parameters", declare_list},
 });
 
@@ -53,6 +55,7 @@ int run_command_line(const Tool& tool, int argc, char** argv) {
   app.require_subcommand(1);
   std::map<const CLI::App*, Action> actions;
   for (const CommandEntry& entry : kCommands) {
+    if (tool.peer_variant && !entry.in_peer) continue;
     CLI::App* command = app.add_subcommand(entry.name, entry.help);
     actions[command] = entry.declare(*command, tool);
     command->add_flag_callback("-v,--verbose", [] { set_log_level(LogLevel::kDebug); }, "Log more");

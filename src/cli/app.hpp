@@ -16,6 +16,8 @@ struct Tool {
   const Catalogue& catalogue;
   std::function<std::unique_ptr<Backend>()>
       open_backend;  // only commands that need a device call it
+  // Set for a peer, which only runs configs, with this variant in place of those that they name.
+  std::function<Variant(const Primitive&)> peer_variant;
 };
 
 // Returns the exit code.

@@ -14,6 +14,7 @@ using Action = std::function<ExitCode()>;
 
 Action declare_run(CLI::App& command, const Tool& tool);
 Action declare_verify(CLI::App& command, const Tool& tool);
+Action declare_tune(CLI::App& command, const Tool& tool);
 Action declare_devices(CLI::App& command, const Tool& tool);
 Action declare_list(CLI::App& command, const Tool& tool);
 

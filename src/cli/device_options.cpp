@@ -2,6 +2,7 @@
 
 #include <regex>
 
+#include "config/reader.hpp"
 #include "execute/selection.hpp"
 
 namespace gpubench {
@@ -56,6 +57,19 @@ void CaseFilter::apply(Config& config) const {
     throw InputError("--filter: \"{}\" is no regular expression: {}", expression_, error.what());
   }
   if (config.workloads.empty()) throw InputError("--filter: no case matches \"{}\"", expression_);
+}
+
+void ConfigArguments::declare(CLI::App& command) {
+  command.add_option("CONFIG", path, "A JSON file of workloads")->required();
+  command.add_option("--set", overrides, "KEY=VALUE: override a value of the config")
+      ->allow_extra_args(false);
+  filter.declare(command);
+}
+
+Config ConfigArguments::read(const Tool& tool) const {
+  Config config = read_config(path, tool.catalogue, overrides);
+  filter.apply(config);
+  return config;
 }
 
 }  // namespace gpubench

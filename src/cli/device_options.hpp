@@ -36,4 +36,14 @@ class CaseFilter {
   std::string expression_;
 };
 
+// CONFIG, --set and --filter
+struct ConfigArguments {
+  std::string path;
+  std::vector<std::string> overrides;
+  CaseFilter filter;
+
+  void declare(CLI::App& command);
+  [[nodiscard]] Config read(const Tool& tool) const;
+};
+
 }  // namespace gpubench

@@ -4,20 +4,25 @@
 #include "cli/device_options.hpp"
 #include "cli/progress.hpp"
 #include "cli/result_output.hpp"
-#include "config/reader.hpp"
 #include "report/table.hpp"
 
 namespace gpubench {
 namespace {
 
 struct RunArguments {
-  std::string config;
+  ConfigArguments config;
   std::string output;
-  std::vector<std::string> overrides;
-  CaseFilter filter;
   DeviceArguments device;
   bool dry_run = false;
 };
+
+Config cases_to_run(const Tool& tool, Config config) {
+  if (!tool.peer_variant) return config;
+  for (Workload& workload : config.workloads) {
+    workload.cases = {{std::make_shared<const Variant>(tool.peer_variant(*workload.primitive))}};
+  }
+  return config;
+}
 
 void run_workloads(Device& device, const Config& config, RunResult& result, ResultOutput& output) {
   const Progress progress(config.case_count());
@@ -37,7 +42,7 @@ ExitCode run_on(Device& device, const Tool& tool, Config config, ResultOutput& o
   RunResult result = start_result(tool, "run", device.info(), config);
   const auto finish = [&] { output.finish(result, result_table(result, use_colour(stdout))); };
   try {
-    run_workloads(device, config, result, output);
+    run_workloads(device, cases_to_run(tool, config), result, output);
   } catch (const std::exception&) {
     if (!result.cases.empty()) finish();
     throw;
@@ -47,9 +52,9 @@ ExitCode run_on(Device& device, const Tool& tool, Config config, ResultOutput& o
 }
 
 ExitCode run(const RunArguments& arguments, const Tool& tool) {
-  Config config = read_config(arguments.config, tool.catalogue, arguments.overrides);
-  arguments.filter.apply(config);
+  Config config = arguments.config.read(tool);
   if (arguments.dry_run) {
+    config = cases_to_run(tool, config);
     for (const Workload& workload : config.workloads) {
       for (const CaseSpec& spec : workload.cases) fmt::print("{}\n", workload.id_of(spec));
     }
@@ -64,12 +69,9 @@ ExitCode run(const RunArguments& arguments, const Tool& tool) {
 
 Action declare_run(CLI::App& command, const Tool& tool) {
   auto arguments = std::make_shared<RunArguments>();
-  command.add_option("CONFIG", arguments->config, "A JSON file of workloads")->required();
+  arguments->config.declare(command);
   declare_result_output(command, arguments->output);
   arguments->device.declare(command);
-  arguments->filter.declare(command);
-  command.add_option("--set", arguments->overrides, "KEY=VALUE: override a value of the config")
-      ->allow_extra_args(false);
   command.add_flag("--dry-run", arguments->dry_run, "Check the config and list its cases");
   return [arguments, &tool] { return run(*arguments, tool); };
 }

@@ -1,5 +1,7 @@
 #include "config/writer.hpp"
 
+#include <fmt/ranges.h>
+
 #include "config/values.hpp"
 #include "measure/policy.hpp"
 
@@ -37,6 +39,15 @@ Json config_json(const Config& config) {
   Json& workloads = json["workloads"] = Json::array();
   for (const Workload& workload : config.workloads) workloads.push_back(workload_json(workload));
   return json;
+}
+
+std::string config_text(const Config& config) {
+  std::vector<std::string> lines;
+  lines.reserve(config.workloads.size());
+  for (const Workload& workload : config.workloads)
+    lines.push_back(json_text(workload_json(workload)));
+  return fmt::format("{{\n  \"measure\": {},\n  \"workloads\": [\n    {}\n  ]\n}}\n",
+                     json_text(settings_json(config.measure)), fmt::join(lines, ",\n    "));
 }
 
 Json catalogue_json(const Catalogue& catalogue) {

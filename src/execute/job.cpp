@@ -60,24 +60,26 @@ std::vector<uint32_t> Job::constants_of(const Pass& pass) const {
   return words;
 }
 
+command::Dispatch Job::dispatch_of(const Pass& pass, const Pipeline& pipeline) const {
+  command::Dispatch dispatch{&pipeline, pass.label.c_str(), constants_of(pass)};
+  std::visit(Overloaded{[&](Grid grid) { dispatch.groups = grid; },
+                        [&](BufferId arguments) { dispatch.groups = buffer(arguments); }},
+             pass.groups);
+  for (const BufferId id : pass.bindings) dispatch.bindings.push_back(buffer(id));
+  return dispatch;
+}
+
 void Job::record(Commands& commands, bool stamp_passes) {
+  using enum command::Barrier;
   for (size_t index = 0; index < plan_.passes.size(); ++index) {
     const Pass& pass = plan_.passes[index];
-    const auto* indirect = std::get_if<BufferId>(&pass.groups);
     if (index > 0) {
       if (stamp_passes) commands.emplace_back(command::Stamp{});
-      commands.emplace_back(indirect != nullptr ? command::Barrier::kIndirectDispatches
-                                                : command::Barrier::kDispatches);
+      commands.emplace_back(std::holds_alternative<Grid>(pass.groups) ? kDispatches
+                                                                      : kIndirectDispatches);
       if (stamp_passes) commands.emplace_back(command::Stamp{});
     }
-    command::Dispatch dispatch{pipelines_[index].get(), pass.label.c_str(), constants_of(pass)};
-    if (indirect != nullptr) {
-      dispatch.groups = buffer(*indirect);
-    } else {
-      dispatch.groups = std::get<Grid>(pass.groups);
-    }
-    for (const BufferId id : pass.bindings) dispatch.bindings.push_back(buffer(id));
-    commands.emplace_back(std::move(dispatch));
+    commands.emplace_back(dispatch_of(pass, *pipelines_[index]));
   }
   ++runs_;
 }
@@ -96,11 +98,15 @@ double Job::finish_on_host() {
   return elapsed.count();
 }
 
-double Job::run() {
+void Job::run() {
+  for (const Pass& pass : plan_.preparation) {
+    const auto pipeline = device_.pipeline(pass.kernel);
+    device_.submit(Commands{dispatch_of(pass, *pipeline)});
+  }
   Commands commands;
   record(commands);
-  const double device_ns = device_.submit(commands).host_ns;
-  return device_ns + finish_on_host();
+  device_.submit(commands);
+  finish_on_host();
 }
 
 }  // namespace gpubench

@@ -25,8 +25,8 @@ class Job {
   // Does the plan's step on the host, if it has one, and returns how long that took.
   double finish_on_host();
 
-  // One whole run. Returns its time on the host's clock.
-  double run();
+  // One whole run, untimed.
+  void run();
 
   [[nodiscard]] const Plan& plan() const { return plan_; }
   [[nodiscard]] const Pipeline& pipeline(size_t pass) const { return *pipelines_[pass]; }
@@ -34,6 +34,7 @@ class Job {
   [[nodiscard]] Slice buffer(BufferId id) const;
 
  private:
+  [[nodiscard]] command::Dispatch dispatch_of(const Pass& pass, const Pipeline& pipeline) const;
   [[nodiscard]] std::vector<uint32_t> constants_of(const Pass& pass) const;
 
   Device& device_;

@@ -10,12 +10,14 @@ inline const Key<uint32_t> kGroupSize{{
     .help = "threads in a workgroup",
     .domain = Whole{.least = 32, .most = 1024, .power_of_two = true},
     .samples = wholes(32, 128, 256, 1024),
+    .tunings = wholes(64, 128, 256, 512, 1024),
 }};
 
 inline const Key<bool> kSubgroups{{
     .name = "subgroups",
     .help = "false forces the paths for devices without subgroup operations",
     .domain = Flag{},
+    .tunings = {false, true},
 }};
 
 inline const Key<uint32_t> kSubgroupSize{{
@@ -23,6 +25,7 @@ inline const Key<uint32_t> kSubgroupSize{{
     .help = "lanes in a subgroup, where the device lets it be pinned",
     .domain = Whole{.least = 4, .most = 128, .power_of_two = true},
     .samples = wholes(4, 8, 16, 32, 64, 128),
+    .tunings = wholes(4, 8, 16, 32, 64, 128),
 }};
 
 inline const Key<uint32_t> kMaxGroupsX{{

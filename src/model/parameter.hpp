@@ -63,6 +63,7 @@ struct Parameter {
   Domain domain;
   std::optional<Value> fallback;
   std::vector<Value> samples;  // what `verify` tries; empty means every flag or choice
+  std::vector<Value> tunings;  // what `tune` tries; empty for an option that is not about speed
 };
 
 using Parameters = std::vector<const Parameter*>;

@@ -75,6 +75,8 @@ struct HostFinish {
 struct Plan {
   std::vector<Scratch> scratch;
   std::vector<Pass> passes;
+  // Untimed, before each checked run: lets a peer have its input in the form that it prefers.
+  std::vector<Pass> preparation;
   std::optional<HostFinish> host_finish;
   Settings options;             // as given, or as chosen for this device
   std::vector<uint64_t> edges;  // the sizes at which the plan's shape changes, for `verify`

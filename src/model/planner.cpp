@@ -125,7 +125,7 @@ void Planner::dispatch(PassSpec pass) {
             .arguments = std::move(pass.arguments),
             .groups = grid_of(groups)};
   if (pass.indirect) made.groups = *pass.indirect;
-  plan_.passes.push_back(std::move(made));
+  (pass.prepares ? plan_.preparation : plan_.passes).push_back(std::move(made));
 }
 
 void Planner::tile_edges(uint64_t size) {

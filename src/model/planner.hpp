@@ -18,6 +18,7 @@ struct PassSpec {
   uint64_t groups = 1;
   std::optional<BufferId> indirect;
   std::vector<Argument> arguments;
+  bool prepares = false;  // see Plan::preparation
 };
 
 // Builds a plan within a device's limits. Whatever the device cannot do throws Unsupported.

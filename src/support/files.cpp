@@ -91,6 +91,15 @@ void replace_file(const fs::path& path, std::string_view contents) {
   if (error) cannot("write", path, error.message());
 }
 
+void write_output(const fs::path& path, std::string_view contents) {
+  if (path == "-") {
+    fmt::print("{}", contents);
+  } else {
+    prepare_output(path);
+    replace_file(path, contents);
+  }
+}
+
 fs::path write_new_file(const fs::path& path, std::string_view contents) {
   // Linking claims a name and fills it in one step, even against another process.
   const fs::path temporary = write_beside(path, contents);

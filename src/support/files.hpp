@@ -17,6 +17,9 @@ void prepare_output(const std::filesystem::path& path);
 // A reader sees the old file or the whole new one, whenever the process dies.
 void replace_file(const std::filesystem::path& path, std::string_view contents);
 
+// The same, or to stdout for "-".
+void write_output(const std::filesystem::path& path, std::string_view contents);
+
 // Writes `path`, or the first of NAME-2.EXT, NAME-3.EXT ... that does not exist, and returns which.
 std::filesystem::path write_new_file(const std::filesystem::path& path, std::string_view contents);
 

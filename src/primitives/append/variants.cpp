@@ -12,6 +12,7 @@ const Key<bool> kLookBack{{
     .name = "look_back",
     .help = "place tiles by look-back although no order is asked for, which saves a pass",
     .domain = Flag{},
+    .tunings = {false, true},
 }};
 
 std::vector<Argument> plan_slots(const AppendProblem& problem, Planner& planner) {
@@ -70,13 +71,13 @@ Variant classic_append(std::string name, std::string_view help, const std::strin
 }
 
 void plan_tiled_append(const AppendProblem& problem, Planner& planner) {
-  constexpr uint64_t kSizeWorthAPass = uint64_t{1} << 21;
+  constexpr uint64_t kSizeWorthAPass = uint64_t{1} << 23;
   planner.prefer_subgroups();
   const bool look_back =
       problem.ordered || planner.option(kLookBack, problem.size < kSizeWorthAPass);
   const auto kernel = look_back ? TunedKernel::kOrderedAppend : TunedKernel::kAppend;
   const TileShape tile = plan_tile(
-      planner, tuned_shape(kernel, planner.device(), problem.size, kWordBytes), 0, 2 * kWordBytes);
+      planner, tuned_shape(kernel, planner.device(), problem.size, kWordBytes), 1, 2 * kWordBytes);
   const uint64_t tiles = divide_up(problem.size, tile.size());
   planner.define("LOOK_BACK", static_cast<uint64_t>(look_back));
 

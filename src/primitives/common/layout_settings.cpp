@@ -170,6 +170,7 @@ std::vector<Settings> awkward_layouts(std::span<const uint64_t> edges) {
                                     pattern_layout({0, 0, 32, 0, 64, 0}, 200),
                                     pattern_layout({1, 0, 2, 50'001, 0, 3}),
                                     uniform_layout(700, 100, 300),
+                                    uniform_layout(9000, 20, 60),
                                     uniform_layout(20'000, 1, 900).set(kZeros, 0.995),
                                     Settings()
                                         .set(kDistribution, Distribution::kPowerLaw)

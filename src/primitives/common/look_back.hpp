@@ -11,6 +11,7 @@ inline const Key<bool> kTickets{{
     .name = "tickets",
     .help = "groups draw their tiles from a counter, for devices that start them out of order",
     .domain = Flag{},
+    .tunings = {false, true},
 }};
 
 inline const Key<uint32_t> kWithholdEvery{{

@@ -49,7 +49,8 @@ inline const Key<uint32_t> kItemsPerThread{{
     .name = "items_per_thread",
     .help = "inputs that a thread holds at once",
     .domain = Whole{.least = 4, .most = 64, .multiple_of = 4},
-    .samples = wholes(4, 12, 16),
+    .samples = wholes(4, 12, 16, 32),
+    .tunings = wholes(4, 8, 12, 16, 24, 32, 48),
 }};
 
 // For variants whose atomics decide the order.

@@ -6,7 +6,7 @@
 #include <limits>
 #include <type_traits>
 
-#include "primitives/common/fold.hpp"
+#include "primitives/common/fold_kind.hpp"
 
 namespace gpubench {
 

@@ -6,7 +6,7 @@
 #include <cstdint>
 #include <type_traits>
 
-#include "primitives/common/fold.hpp"
+#include "primitives/common/fold_kind.hpp"
 #include "support/numeric.hpp"
 #include "support/random.hpp"
 

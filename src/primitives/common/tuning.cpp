@@ -24,21 +24,22 @@ using enum DeviceClass;
 // The last row that matches wins. The NVIDIA rows were measured on an H100.
 // clang-format off
 constexpr auto kTuning = std::to_array<TuningRow>({
-    {kScan,            kNvidia,          0, { 512,  8}},
-    {kScan,            kNvidia,   2 * kMiB, { 512, 16}},
-    {kScan,            kNvidia,  32 * kMiB, { 256, 32}},
-    {kReduce,          kNvidia,          0, { 512, 16}},
-    {kReduce,          kNvidia,  16 * kMiB, {1024, 16}},
-    {kAppend,          kNvidia,          0, {1024, 16}},
-    {kOrderedAppend,   kNvidia,          0, { 512,  8}},
-    {kOrderedAppend,   kNvidia,   2 * kMiB, { 512, 16}},
-    {kOrderedAppend,   kNvidia, 128 * kMiB, { 512, 32}},
-    {kExpand,          kNvidia,          0, { 256,  4}},
-    {kOrderedExpand,   kNvidia,          0, { 256,  4}},
-    {kSegmentedScan,   kNvidia,          0, { 256,  8}},
-    {kSegmentedScan,   kNvidia,   4 * kMiB, { 256, 24}},
-    {kSegmentedReduce, kNvidia,          0, { 256, 16}},
-    {kSegmentedReduce, kNvidia,  16 * kMiB, { 256, 32}},
+    {kScan,                 kNvidia,          0, { 512,  8}},
+    {kScan,                 kNvidia,   2 * kMiB, { 512, 16}},
+    {kScan,                 kNvidia,  32 * kMiB, { 256, 32}},
+    {kReduce,               kNvidia,          0, { 512, 16}},
+    {kReduce,               kNvidia, 256 * kMiB, {1024, 16}},
+    {kAppend,               kNvidia,          0, {1024, 16}},
+    {kOrderedAppend,        kNvidia,          0, { 512,  8}},
+    {kOrderedAppend,        kNvidia,   2 * kMiB, { 512, 16}},
+    {kOrderedAppend,        kNvidia, 128 * kMiB, { 512, 32}},
+    {kExpand,               kNvidia,          0, { 256,  4}},
+    {kOrderedExpand,        kNvidia,          0, { 256,  4}},
+    {kSegmentedScan,        kNvidia,          0, { 256,  8}},
+    {kSegmentedScan,        kNvidia,   4 * kMiB, { 256, 24}},
+    {kSegmentedReduce,      kNvidia,          0, { 256, 16}},
+    {kSegmentedReduce,      kNvidia,  16 * kMiB, { 256, 32}},
+    {kShortSegmentedReduce, kNvidia,          0, { 128, 16}},
 });
 // clang-format on
 

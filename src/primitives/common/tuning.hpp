@@ -16,6 +16,7 @@ enum class TunedKernel : uint8_t {
   kOrderedExpand,
   kSegmentedScan,
   kSegmentedReduce,
+  kShortSegmentedReduce,
 };
 
 struct TileShape {

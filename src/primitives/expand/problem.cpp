@@ -12,10 +12,10 @@ namespace {
 
 std::vector<Settings> awkward_expansions(std::span<const uint64_t> edges) {
   std::vector<Settings> inputs = awkward_layouts(edges);
-  for (const Settings& layout :
-       {pattern_layout({3, 0, 1, 2}, 3000), pattern_layout({900, 7}, 90)}) {
+  for (const Settings& layout : {pattern_layout({3, 0, 1, 2}, 3000), pattern_layout({900, 7}, 30),
+                                 pattern_layout({40, 0}, 4500)}) {
     const uint64_t total = make_layout(layout).total();
-    for (const uint64_t capacity : {uint64_t{0}, total / 2, total - 1, total, total * 20}) {
+    for (const uint64_t capacity : {uint64_t{0}, total / 2, total - 1, total, total * 9}) {
       inputs.push_back(Settings(layout).set(kCapacity, capacity));
     }
   }

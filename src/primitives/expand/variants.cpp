@@ -16,6 +16,7 @@ const Key<uint32_t> kBroadcastGroupSize{{
     .help = kGroupSize.help,
     .domain = Whole{.least = 32, .most = 256, .power_of_two = true},
     .samples = wholes(32, 128, 256),
+    .tunings = wholes(32, 64, 128, 256),
 }};
 
 const Key<uint32_t> kPersistentGroups{{
@@ -23,13 +24,15 @@ const Key<uint32_t> kPersistentGroups{{
     .help = "persistent groups",
     .domain = Whole{.least = 1, .most = 1 << 20},
     .samples = wholes(1, 7),
+    .tunings = wholes(500, 1000, 2000, 3500, 8000),
 }};
 
 const Key<uint32_t> kJobPairs{{
     .name = "job_pairs",
     .help = "pairs that a group writes at a time when a tile has too many for one group",
     .domain = Whole{.least = 256, .most = 32768, .power_of_two = true},
-    .samples = wholes(256, 4096),
+    .samples = wholes(256, 8192),
+    .tunings = wholes(1024, 2048, 4096, 8192, 16384),
 }};
 
 std::vector<Argument> expand_arguments(const ExpandProblem& problem) {
@@ -105,8 +108,16 @@ void plan_balanced_expand(const ExpandProblem& problem, Planner& planner) {
   planner.define("JOB_PAIRS", job_pairs);
   planner.edge(window);
 
-  // Each tile that posts jobs has more than a window of pairs, and adds at most one ragged job.
   const uint64_t whole_jobs = divide_up(problem.capacity, job_pairs);
+  if (tiles == 1) {
+    planner.dispatch({.label = "expand",
+                      .source = "expand/balanced_one_tile.comp",
+                      .groups = whole_jobs,
+                      .arguments = expand_arguments(problem)});
+    return;
+  }
+
+  // Each tile that posts jobs has more than a window of pairs, and adds at most one ragged job.
   const uint64_t most_jobs = whole_jobs + std::min(tiles, problem.capacity / window + 1);
   // Where the capacity suggests that tiles fit their windows, few groups stand by for jobs.
   const bool expects_jobs = problem.capacity > tiles * window || planner.device().limits.loop_steps;

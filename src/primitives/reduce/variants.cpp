@@ -21,6 +21,7 @@ const Key<uint32_t> kMaxGroups{{
     .help = "groups that stride over the input",
     .domain = Whole{.least = 1, .most = 1 << 20},
     .samples = wholes(1, 7),
+    .tunings = wholes(64, 128, 256, 512, 1024, 2048, 8192),
 }};
 
 // At most "max_groups" groups, each taking every so many tiles in turn.
@@ -127,7 +128,8 @@ void plan_single_pass_reduce(const ReduceProblem& problem, Planner& planner) {
   const TileShape tile = plan_tile(
       planner, tuned_shape(TunedKernel::kReduce, planner.device(), problem.size, bytes), 0, bytes);
   const uint64_t groups = striding_groups(planner, problem.size, tile.size(),
-                                          2 * uint64_t{tile.items_per_thread}, 1056);
+                                          2 * uint64_t{tile.items_per_thread}, 4096);
+  planner.define("GATHER_BATCH", groups > tile.group_size ? 4 : 1);
   // A stand-in for a late group repeats all its work.
   const uint64_t steps =
       (divide_up(problem.size, groups * tile.size()) + 2) * tile.items_per_thread;

@@ -12,6 +12,14 @@ const Key<bool> kStoredCuts{{
     .name = "stored_cuts",
     .help = "a first pass finds the tiles' segments, in place of a search in each group",
     .domain = Flag{},
+    .tunings = {false, true},
+}};
+
+const Key<bool> kPerSegment{{
+    .name = "per_segment",
+    .help = "a group for each segment in place of tiles, which is quicker for tiny problems",
+    .domain = Flag{},
+    .samples = {false},
 }};
 
 std::vector<Argument> plan_segments(const SegmentedProblem& problem, Planner& planner) {
@@ -26,39 +34,67 @@ std::vector<Argument> plan_segments(const SegmentedProblem& problem, Planner& pl
           {"segments", problem.segments->items()}};
 }
 
-void plan_group_per_segment(const SegmentedProblem& problem, Planner& planner) {
+void dispatch_per_segment(const SegmentedProblem& problem, Planner& planner, uint32_t group_size,
+                          std::vector<Argument> arguments) {
   constexpr uint64_t kLoopsPerStep = 16;
-  const auto arguments = plan_segments(problem, planner);
-  const uint32_t group_size = planner.group_size(128, 0, problem.fold.bytes());
-  planner.tile_edges(group_size);
   planner.require_loop(divide_up(problem.segments->largest(), group_size) * kLoopsPerStep);
   planner.dispatch({.label = "segments",
                     .source = "segmented/group_per_segment.comp",
                     .groups = problem.segments->items(),
-                    .arguments = arguments});
+                    .arguments = std::move(arguments)});
+}
+
+void plan_group_per_segment(const SegmentedProblem& problem, Planner& planner) {
+  const auto arguments = plan_segments(problem, planner);
+  const uint32_t group_size = planner.group_size(128, 0, problem.fold.bytes());
+  planner.tile_edges(group_size);
+  dispatch_per_segment(problem, planner, group_size, arguments);
+}
+
+// From the two sizes alone, which a caller always knows.
+bool has_short_segments(const SegmentedProblem& problem) {
+  return problem.segments->total() < 16 * problem.segments->items();
+}
+
+// So few that a group for each runs at once, and so short on average that each needs a step or two.
+bool is_tiny(const SegmentedProblem& problem) {
+  const Layout& segments = *problem.segments;
+  return segments.items() <= 1024 &&
+         segments.total() <= std::min<uint64_t>(64 * segments.items(), 8192);
+}
+
+TunedKernel segmented_kernel(const SegmentedProblem& problem) {
+  if (problem.scan) return TunedKernel::kSegmentedScan;
+  return has_short_segments(problem) ? TunedKernel::kShortSegmentedReduce
+                                     : TunedKernel::kSegmentedReduce;
 }
 
 void plan_balanced_segments(const SegmentedProblem& problem, Planner& planner) {
   // A tile's loads start at a cache line, which may lie this many elements before its own.
   constexpr uint64_t kAlignment = 32;
-  constexpr uint64_t kTilesWorthAPass = 256;
+  constexpr uint64_t kTilesWorthAPass = 6000;
 
   auto arguments = plan_segments(problem, planner);
   const uint64_t bytes = problem.fold.bytes();
   const uint64_t steps = problem.segments->total() + problem.segments->items();
-  const auto kernel = problem.scan ? TunedKernel::kSegmentedScan : TunedKernel::kSegmentedReduce;
+  const TunedKernel kernel = segmented_kernel(problem);
   const TileShape tile = plan_tile(planner, tuned_shape(kernel, planner.device(), steps, bytes),
                                    problem.scan ? 0 : divide_up(bytes, 3), 3 * bytes);
   const uint64_t tile_steps = tile.size() - kAlignment;
   const uint64_t tiles = std::max<uint64_t>(divide_up(steps, tile_steps), 1);
   planner.define("TILE_STEPS", tile_steps);
   planner.edge(tile_steps);
+  if (planner.option(kPerSegment, is_tiny(problem))) {
+    dispatch_per_segment(problem, planner, tile.group_size, arguments);
+    return;
+  }
   if (!problem.scan) {
     planner.define("Chunk", glsl_type(problem.fold.type, 4));
     planner.define("TREE_LEVELS", (std::bit_width(tile.size()) - 1) / 2);
   }
 
-  const bool stored_cuts = planner.option(kStoredCuts, tiles > kTilesWorthAPass);
+  const bool stored_cuts =
+      planner.option(kStoredCuts, tiles > kTilesWorthAPass && !has_short_segments(problem));
   planner.define("STORED_CUTS", static_cast<uint64_t>(stored_cuts));
   if (stored_cuts) {
     arguments.push_back({"cuts", planner.scratch("cuts", (tiles + 1) * kWordBytes)});
@@ -87,8 +123,8 @@ std::vector<Variant> segmented_variants() {
       {.name = "balanced",
        .help = "equal tiles of elements and segment ends, joined by look-back",
        .tuned = true,
-       .options = {&kGroupSize, &kItemsPerThread, &kStoredCuts, &kSubgroups, &kSubgroupSize,
-                   &kTickets, &kWithholdEvery, &kMaxGroupsX},
+       .options = {&kGroupSize, &kItemsPerThread, &kStoredCuts, &kPerSegment, &kSubgroups,
+                   &kSubgroupSize, &kTickets, &kWithholdEvery, &kMaxGroupsX},
        .plan = planned_by(plan_balanced_segments)},
   };
 }

@@ -1,0 +1,92 @@
+#include "bench/bench.hpp"
+#include "bench/contest_queue.hpp"
+#include "cli/commands.hpp"
+#include "cli/device_options.hpp"
+#include "cli/progress.hpp"
+#include "config/writer.hpp"
+#include "execute/selection.hpp"
+#include "report/terminal.hpp"
+#include "support/files.hpp"
+#include "support/text.hpp"
+#include "tune/search.hpp"
+
+namespace gpubench {
+namespace {
+
+struct TuneArguments {
+  ConfigArguments config;
+  std::string output;
+  DeviceArguments device;
+};
+
+std::string tuning_text(const Tuning& tuning) {
+  std::string text = paragraph(tuning.before.id, 0);
+  for (const CaseResult& wrong : tuning.wrong) {
+    text += paragraph(fmt::format("wrong with {}: {}", wrong.label, wrong.reason), 2);
+  }
+  const auto before_ns = tuning.before.median_ns();
+  const auto after_ns = tuning.after.median_ns();
+  if (!after_ns) return text + paragraph("not tuned: " + tuning.after.reason, 2);
+  std::string outcome = "none is faster";
+  if (tuning.after.id != tuning.before.id) {
+    outcome = fmt::format("{} takes {}", tuning.chosen.options.text(), time_text(*after_ns));
+    if (before_ns) outcome += fmt::format(", {:.2f}x as fast", *before_ns / *after_ns);
+  }
+  return text +
+         paragraph(fmt::format("{} as given; of {} candidates, {}{}",
+                               before_ns ? time_text(*before_ns) : "no time", tuning.candidates,
+                               outcome, tuning.after.is_unsteady() ? " (unsteady)" : ""),
+                   2);
+}
+
+// Replaces each workload's cases with the best of each variant, and saves after each workload.
+ExitCode tune_on(Device& device, Config config, const std::string& output) {
+  Bench bench(device, MeasurePolicy(resolve_measure(config.measure, device.info())));
+  const Race race = [&](const Workload& workload) {
+    return bench.run(*ContestQueue(device, std::span(&workload, 1)).next());
+  };
+  const bool to_stdout = output == "-";
+  const Progress progress(config.workloads.size());
+  size_t done = 0;
+  bool any_wrong = false;
+  bool any_timed = false;
+  for (Workload& workload : config.workloads) {
+    progress.show(done++, workload.id());
+    const std::vector<Tuning> tunings = tune_workload(workload, race);
+    workload.cases.clear();
+    progress.clear();
+    for (const Tuning& tuning : tunings) {
+      workload.cases.push_back(tuning.chosen);
+      any_wrong |= !tuning.wrong.empty();
+      any_timed |= tuning.after.timing.has_value();
+      fmt::print(to_stdout ? stderr : stdout, "{}", tuning_text(tuning));
+    }
+    if (!to_stdout || done == config.workloads.size()) write_output(output, config_text(config));
+  }
+  if (any_wrong) return ExitCode::kWrongOutput;
+  return any_timed ? ExitCode::kDone : ExitCode::kDeviceError;
+}
+
+ExitCode tune(const TuneArguments& arguments, const Tool& tool) {
+  const Config config = arguments.config.read(tool);
+  if (arguments.output != "-") prepare_output(arguments.output);
+  const auto backend = tool.open_backend();
+  const std::vector<size_t> indices = select_devices(backend->devices(), arguments.device.query);
+  if (indices.size() > 1) throw InputError("--device: tune writes a config for one device");
+  catch_interrupts();
+  return tune_on(*backend->open(indices.front(), arguments.device.options), config,
+                 arguments.output);
+}
+
+}  // namespace
+
+Action declare_tune(CLI::App& command, const Tool& tool) {
+  auto arguments = std::make_shared<TuneArguments>();
+  arguments->config.declare(command);
+  command.add_option("-o,--output", arguments->output, "The config to write, or - for stdout")
+      ->required();
+  arguments->device.declare(command);
+  return [arguments, &tool] { return tune(*arguments, tool); };
+}
+
+}  // namespace gpubench

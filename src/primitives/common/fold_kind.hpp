@@ -1,0 +1,52 @@
+// The element type and operator of a scan or reduction.
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <type_traits>
+
+namespace gpubench {
+
+class Settings;
+
+enum class ElementType : uint8_t { kU32, kI32, kF32, kU64, kF64 };
+enum class Op : uint8_t { kAdd, kMul, kMin, kMax, kAnd, kOr, kXor };
+
+struct Fold {
+  ElementType type = ElementType::kU32;
+  Op op = Op::kAdd;
+
+  // Throws BadSetting for a bitwise operator on floats.
+  static Fold from(const Settings& settings);
+
+  [[nodiscard]] uint64_t bytes() const { return type < ElementType::kU64 ? 4 : 8; }
+  [[nodiscard]] bool is_float() const {
+    return type == ElementType::kF32 || type == ElementType::kF64;
+  }
+  // Whether a few elements decide the result, whatever the others are.
+  [[nodiscard]] bool selects() const { return op >= Op::kMin && op <= Op::kOr; }
+  [[nodiscard]] std::string text() const;
+};
+
+// Calls `visit.template operator()<T, op>()` with the fold as template arguments.
+template <class Visitor>
+auto visit_fold(Fold fold, Visitor visit) {
+  const auto with_type = [&]<class T>() {
+    if constexpr (std::is_integral_v<T>) {
+      if (fold.op == Op::kAnd) return visit.template operator()<T, Op::kAnd>();
+      if (fold.op == Op::kOr) return visit.template operator()<T, Op::kOr>();
+      if (fold.op == Op::kXor) return visit.template operator()<T, Op::kXor>();
+    }
+    if (fold.op == Op::kMul) return visit.template operator()<T, Op::kMul>();
+    if (fold.op == Op::kMin) return visit.template operator()<T, Op::kMin>();
+    if (fold.op == Op::kMax) return visit.template operator()<T, Op::kMax>();
+    return visit.template operator()<T, Op::kAdd>();
+  };
+  if (fold.type == ElementType::kI32) return with_type.template operator()<int32_t>();
+  if (fold.type == ElementType::kF32) return with_type.template operator()<float>();
+  if (fold.type == ElementType::kU64) return with_type.template operator()<uint64_t>();
+  if (fold.type == ElementType::kF64) return with_type.template operator()<double>();
+  return with_type.template operator()<uint32_t>();
+}
+
+}  // namespace gpubench
