@@ -5,6 +5,8 @@ find_path(BOOST_INCLUDE_DIR boost/math/distributions.hpp REQUIRED)
 find_package(CLI11 REQUIRED)
 find_package(fmt REQUIRED)
 find_package(nlohmann_json 3.10 REQUIRED)
+find_path(CHART_JS_DIR chart.min.js PATH_SUFFIXES share/javascript/chart.js
+          PATHS ${CMAKE_SYSTEM_PREFIX_PATH} REQUIRED)
 find_path(SPDLOG_INCLUDE_DIR spdlog/spdlog.h REQUIRED)
 find_path(XXHASH_INCLUDE_DIR xxhash.h REQUIRED)
 find_path(VULKAN_INCLUDE_DIR vulkan/vulkan_raii.hpp HINTS $ENV{VULKAN_SDK}/include REQUIRED)

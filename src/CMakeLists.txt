@@ -22,6 +22,10 @@ file(GLOB_RECURSE kernels CONFIGURE_DEPENDS RELATIVE ${kernel_root}
      ${kernel_root}/*.comp ${kernel_root}/*.glsl)
 gpubench_embed(embedded_kernels ${kernel_root} ${kernels})
 
+gpubench_embed(embedded_page ${CMAKE_CURRENT_SOURCE_DIR}/report/page
+               page.html style.css data.js charts.js table.js main.js)
+gpubench_embed(embedded_charts ${CHART_JS_DIR} chart.min.js)
+
 gpubench_module(support
   LIBRARIES gpubench_generated fmt::fmt-header-only spdlog_headers xxhash_headers Threads::Threads)
 gpubench_module(model IMPORTS support)

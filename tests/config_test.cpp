@@ -1,11 +1,11 @@
 #include <fmt/format.h>
 
 #include "config/reader.hpp"
-#include "config/values.hpp"
 #include "config/writer.hpp"
 #include "harness/property.hpp"
 #include "harness/sandbox.hpp"
 #include "primitives/catalogue.hpp"
+#include "support/numbers.hpp"
 #include "support/text.hpp"
 
 namespace gpubench {

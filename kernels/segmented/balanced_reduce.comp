@@ -125,7 +125,7 @@ void main() {
     }
   }
 
-  const VALUE carry = fold_look_back(tile, open_total);
+  const VALUE carry = carry_into(extent, tile, open_total);
   if (ended > 0 && gb_thread() == ended % GROUP_SIZE) {
     Values(args.target).at[extent.first_segment] = fold_combine(carry, first_total);
   }

@@ -33,6 +33,6 @@ void main() {
   const Tail before = tails_across_subgroups(subgroup_tail(), whole);
   const GbTile tile = GbTile(index, args.run, whole.restarts);
   fold_publish(tile, whole.total);
-  const VALUE carry = fold_look_back(tile, whole.total);
+  const VALUE carry = carry_into(extent, tile, whole.total);
   store_scanned(extent, join_tails(Tail(carry, false), before).total);
 }

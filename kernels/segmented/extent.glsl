@@ -45,3 +45,11 @@ VALUE fold_tile_total(uint tile, out bool restarts) {
   restarts = extent.end_segment > extent.first_segment;
   return fold_range(args.source, tail_begin(extent), extent.end);
 }
+
+// The total of the part of the tile's first segment that lies in earlier tiles. A short part is read
+// again, which is quicker than waiting for its tile. The whole group calls it, after publishing.
+VALUE carry_into(Extent extent, GbTile tile, VALUE total) {
+  const uint begin = offset_of(extent.first_segment);
+  if (extent.begin - begin <= 4 * GROUP_SIZE) return fold_range(args.source, begin, extent.begin);
+  return fold_look_back(tile, total);
+}

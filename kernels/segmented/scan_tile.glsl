@@ -59,18 +59,21 @@ void load_tile(Extent extent) {
   barrier();
   load_rows(extent);
 
-  // Several offsets are requested before the first is used, to pay for memory latency once.
+  // A thread takes adjacent segments and merges their bits, so that few atomics meet in one word.
   const uint BATCH = 4;
-  for (uint first = extent.first_segment + gb_thread(); first < extent.end_segment;
+  for (uint first = extent.first_segment + BATCH * gb_thread(); first < extent.end_segment;
        first += BATCH * GROUP_SIZE) {
     uint ends[BATCH];
     [[unroll]] for (uint i = 0; i < BATCH; ++i) {
-      ends[i] = offset_of(min(first + i * GROUP_SIZE + 1, extent.end_segment));
+      ends[i] = offset_of(min(first + i + 1, extent.end_segment));
     }
+    uint bits = 0;
     [[unroll]] for (uint i = 0; i < BATCH; ++i) {
       const uint position = ends[i] - extent.origin;
-      if (first + i * GROUP_SIZE < extent.end_segment) {
-        atomicOr(s_starts[position / 32], 1u << position % 32);
+      bits |= 1u << position % 32;
+      if (i == BATCH - 1 || ends[min(i + 1, BATCH - 1)] / 32 != ends[i] / 32) {
+        atomicOr(s_starts[position / 32], bits);
+        bits = 0;
       }
     }
   }

@@ -15,6 +15,9 @@ using Action = std::function<ExitCode()>;
 Action declare_run(CLI::App& command, const Tool& tool);
 Action declare_verify(CLI::App& command, const Tool& tool);
 Action declare_tune(CLI::App& command, const Tool& tool);
+Action declare_compare(CLI::App& command, const Tool& tool);
+Action declare_export(CLI::App& command, const Tool& tool);
+Action declare_report(CLI::App& command, const Tool& tool);
 Action declare_devices(CLI::App& command, const Tool& tool);
 Action declare_list(CLI::App& command, const Tool& tool);
 

@@ -5,6 +5,7 @@
 #include "cli/progress.hpp"
 #include "cli/result_output.hpp"
 #include "report/table.hpp"
+#include "support/files.hpp"
 
 namespace gpubench {
 namespace {
@@ -53,6 +54,7 @@ ExitCode run_on(Device& device, const Tool& tool, Config config, ResultOutput& o
 
 ExitCode run(const RunArguments& arguments, const Tool& tool) {
   Config config = arguments.config.read(tool);
+  refuse_to_replace(arguments.config.path, arguments.output);
   if (arguments.dry_run) {
     config = cases_to_run(tool, config);
     for (const Workload& workload : config.workloads) {

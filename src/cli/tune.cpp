@@ -69,6 +69,7 @@ ExitCode tune_on(Device& device, Config config, const std::string& output) {
 
 ExitCode tune(const TuneArguments& arguments, const Tool& tool) {
   const Config config = arguments.config.read(tool);
+  refuse_to_replace(arguments.config.path, arguments.output);
   if (arguments.output != "-") prepare_output(arguments.output);
   const auto backend = tool.open_backend();
   const std::vector<size_t> indices = select_devices(backend->devices(), arguments.device.query);

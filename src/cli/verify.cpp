@@ -4,6 +4,7 @@
 #include "config/reader.hpp"
 #include "config/writer.hpp"
 #include "report/matrix.hpp"
+#include "support/files.hpp"
 #include "support/log.hpp"
 #include "verify/expected_failures.hpp"
 #include "verify/sweep_cases.hpp"
@@ -62,6 +63,7 @@ ExitCode verify(const VerifyArguments& arguments, const Tool& tool) {
   const std::vector<Subject> subjects =
       arguments.config.empty() ? subjects_of(tool.catalogue)
                                : subjects_of(read_config(arguments.config, tool.catalogue));
+  refuse_to_replace(arguments.config, arguments.output);
   const ExpectedFailures expected = arguments.expected_failures.empty()
                                         ? ExpectedFailures()
                                         : ExpectedFailures(arguments.expected_failures);

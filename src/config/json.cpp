@@ -99,6 +99,8 @@ Node Node::element(size_t index) const {
 std::vector<Node> Node::one_or_many() const {
   if (!json_->is_array()) return {*this};
   if (json_->empty()) expected("at least one value");
+  if (json_->size() > kMostCases)
+    fail(fmt::format("has more than {} values", count_text(kMostCases)));
   std::vector<Node> nodes;
   nodes.reserve(json_->size());
   for (size_t index = 0; index < json_->size(); ++index) nodes.push_back(element(index));

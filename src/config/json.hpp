@@ -12,6 +12,8 @@ namespace gpubench {
 
 using Json = nlohmann::ordered_json;
 
+inline constexpr size_t kMostCases = 100'000;
+
 // Accepts comments and a byte-order mark. Throws InputError with the line and column of a syntax
 // error, or for a key given twice, or for nesting or an object far beyond any real file's.
 Json parse_json(std::string_view text, const std::string& file);

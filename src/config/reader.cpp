@@ -13,7 +13,7 @@
 namespace gpubench {
 namespace {
 
-constexpr uint64_t kLargestConfigBytes = 4 * kMiB;
+constexpr uint64_t kLargestConfigBytes = 16 * kMiB;
 constexpr size_t kLongestName = 200;
 
 template <class Named>
@@ -175,7 +175,11 @@ Config parse_config(std::string_view text, const std::filesystem::path& path,
                     const Catalogue& catalogue, std::span<const std::string> overrides) {
   const Json root = parse_json(text, path.string());
   const Json replacements = parse_overrides(overrides);
-  return ConfigReader(catalogue, replacements).read(Node(root, path.string()));
+  const Node top(root, path.string());
+  // A result file stands for the config that made it.
+  const bool is_result = root.contains("format_version") && root.contains("config");
+  return ConfigReader(catalogue, replacements)
+      .read(is_result ? top.child(root.at("config"), "config") : top);
 }
 
 Config read_config(const std::filesystem::path& path, const Catalogue& catalogue,

@@ -10,8 +10,6 @@
 
 namespace gpubench {
 
-inline constexpr size_t kMostCases = 100'000;
-
 // The values that one object of a config gives to parameters. Each may be a list, and so may the
 // whole "layout".
 class Sweep {

@@ -10,9 +10,6 @@
 
 namespace gpubench {
 
-// 1048576, 1e6, 1,048,576, 2^20 or 16Mi. Nothing if it is negative, fractional or too large.
-std::optional<uint64_t> parse_whole(std::string_view text);
-
 Value read_value(const Node& node, const Domain& domain);
 
 // A list, where one value is expected, is a sweep.

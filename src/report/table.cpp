@@ -37,7 +37,7 @@ Row row_of(const RankedCase& entry, std::optional<double> best_ns, bool colour) 
   if (!result.timing || !best_ns) return row;
   const Summary& summary = result.timing->summary;
   const double bandwidth = static_cast<double>(result.bytes) / summary.median_ns;
-  row.rank = fmt::format("{}{}", entry.tied ? "=" : "", entry.rank);
+  row.rank = entry.rank_text();
   row.median = time_text(summary.median_ns);
   row.spread = fmt::format("{:.1f}%", 100 * summary.spread());
   row.rate = rate_text(static_cast<double>(result.items) * kNsPerSecond / summary.median_ns);
@@ -111,8 +111,7 @@ std::string result_table(const RunResult& result, bool colour) {
   std::string text = painted(paragraph(device_text(result.device), 0), Tone::kStrong, colour);
   if (result.empty_dispatch_ns) {
     text += fmt::format("{} cache; an empty dispatch takes {}, and nothing is subtracted\n",
-                        value_text(result.measure.values().at("cache")),
-                        time_text(*result.empty_dispatch_ns));
+                        result.cache(), time_text(*result.empty_dispatch_ns));
   }
   for (const Ranking& ranking : rank_by_problem(result.cases))
     text += ranking_text(ranking, colour);

@@ -28,6 +28,10 @@ void assign_ranks(Ranking& ranking) {
 
 }  // namespace
 
+std::string RankedCase::rank_text() const {
+  return rank == 0 ? "" : fmt::format("{}{}", tied ? "=" : "", rank);
+}
+
 std::vector<Ranking> rank_by_problem(std::span<const CaseResult> cases) {
   std::vector<Ranking> rankings;
   std::map<std::pair<std::string_view, std::string_view>, size_t> indices;

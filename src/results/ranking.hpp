@@ -11,6 +11,9 @@ struct RankedCase {
   const CaseResult* result = nullptr;
   size_t rank = 0;  // from 1; 0 for a case without a time
   bool tied = false;
+
+  // "2", "=2" for a tie, or nothing.
+  [[nodiscard]] std::string rank_text() const;
 };
 
 using Ranking = std::vector<RankedCase>;

@@ -36,6 +36,11 @@ void CaseResult::fail(Status failure, std::string why) {
   for (PassResult& pass : passes) pass.median_ns.reset();
 }
 
+std::string RunResult::cache() const {
+  const auto entry = measure.values().find("cache");
+  return entry != measure.values().end() ? value_text(entry->second) : "";
+}
+
 size_t RunResult::count(Status status) const {
   return std::ranges::count(cases, status, &CaseResult::status);
 }

@@ -72,6 +72,7 @@ struct CaseResult {
 };
 
 struct RunResult {
+  std::string file;  // where it was read from
   bool complete = false;
   std::string command;  // "run" or "verify"
   std::string tool_name;
@@ -86,6 +87,8 @@ struct RunResult {
   std::optional<double> empty_dispatch_ns;
   std::vector<CaseResult> cases;
 
+  [[nodiscard]] bool is_peer() const { return tool_name != "gpubench"; }
+  [[nodiscard]] std::string cache() const;
   [[nodiscard]] size_t count(Status status) const;
 };
 

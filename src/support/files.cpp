@@ -100,6 +100,11 @@ void write_output(const fs::path& path, std::string_view contents) {
   }
 }
 
+void refuse_to_replace(const fs::path& input, const fs::path& output) {
+  std::error_code missing;
+  if (fs::equivalent(input, output, missing)) cannot("write", output, "it is also an input");
+}
+
 fs::path write_new_file(const fs::path& path, std::string_view contents) {
   // Linking claims a name and fills it in one step, even against another process.
   const fs::path temporary = write_beside(path, contents);

@@ -20,6 +20,9 @@ void replace_file(const std::filesystem::path& path, std::string_view contents);
 // The same, or to stdout for "-".
 void write_output(const std::filesystem::path& path, std::string_view contents);
 
+// Throws if writing `output` would replace `input`.
+void refuse_to_replace(const std::filesystem::path& input, const std::filesystem::path& output);
+
 // Writes `path`, or the first of NAME-2.EXT, NAME-3.EXT ... that does not exist, and returns which.
 std::filesystem::path write_new_file(const std::filesystem::path& path, std::string_view contents);
 

@@ -127,9 +127,12 @@ void plan_single_pass_reduce(const ReduceProblem& problem, Planner& planner) {
   const uint64_t bytes = problem.fold.bytes();
   const TileShape tile = plan_tile(
       planner, tuned_shape(TunedKernel::kReduce, planner.device(), problem.size, bytes), 0, bytes);
-  const uint64_t groups = striding_groups(planner, problem.size, tile.size(),
-                                          2 * uint64_t{tile.items_per_thread}, 4096);
-  planner.define("GATHER_BATCH", groups > tile.group_size ? 4 : 1);
+  // The last group reads four partials a thread at once; wider ones leave registers for only one.
+  const uint32_t batch = bytes == kWordBytes ? 4 : 1;
+  const uint64_t groups =
+      striding_groups(planner, problem.size, tile.size(), 2 * uint64_t{tile.items_per_thread},
+                      batch * tile.group_size);
+  planner.define("GATHER_BATCH", groups > tile.group_size ? batch : 1);
   // A stand-in for a late group repeats all its work.
   const uint64_t steps =
       (divide_up(problem.size, groups * tile.size()) + 2) * tile.items_per_thread;

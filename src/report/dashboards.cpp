@@ -1,0 +1,93 @@
+#include "config/json.hpp"
+#include "report/exports.hpp"
+#include "report/terminal.hpp"
+
+namespace gpubench {
+namespace {
+
+struct Timed {
+  const CaseResult& result;
+  const Timing& timing;
+};
+
+std::vector<Timed> timed_cases(const RunResult& run) {
+  std::vector<Timed> cases;
+  for (const CaseResult& result : run.cases) {
+    if (result.timing) cases.push_back({result, *result.timing});
+  }
+  if (cases.empty()) throw InputError("{}: no case has a time to export", run.file);
+  return cases;
+}
+
+Json benchmark_row(const CaseResult& result, double ns) {
+  // Google's compare.py needs both times, and the device's is the only one that means anything.
+  Json row{{"name", result.id},
+           {"run_name", result.id},
+           {"run_type", "iteration"},
+           {"iterations", 1},
+           {"threads", 1},
+           {"real_time", ns},
+           {"cpu_time", ns},
+           {"time_unit", "ns"},
+           {"bytes_per_second", static_cast<double>(result.bytes) * 1e9 / std::max(ns, 1.0)},
+           {"items_per_second", static_cast<double>(result.items) * 1e9 / std::max(ns, 1.0)}};
+  if (result.verdict() != "ok") row["label"] = result.verdict();
+  return row;
+}
+
+}  // namespace
+
+std::string export_google_benchmark(const RunResult& result, bool row_per_sample) {
+  constexpr size_t kRowsForUTest = 9;
+  Json rows = Json::array();
+  for (const auto& [each, timing] : timed_cases(result)) {
+    std::vector<double> times{timing.summary.median_ns};
+    // The rounds' medians are independent of one another, as the U test assumes.
+    if (row_per_sample) {
+      times = timing.samples.round_medians();
+      if (times.size() < kRowsForUTest) times = timing.samples.ns;
+    }
+    for (const double ns : times) rows.push_back(benchmark_row(each, ns));
+  }
+  const Json context{{"date", result.start_time},
+                     {"host_name", result.host.name},
+                     {"executable", result.tool_name},
+                     {"num_cpus", result.host.cores},
+                     {"mhz_per_cpu", 0},
+                     {"cpu_scaling_enabled", false},
+                     {"caches", Json::array()},
+                     {"library_build_type", "release"},
+                     {"device", device_text(result.device)}};
+  return json_text({{"context", context}, {"benchmarks", std::move(rows)}}, 1) + "\n";
+}
+
+std::string export_github_action(const RunResult& result) {
+  Json rows = Json::array();
+  for (const auto& [each, timing] : timed_cases(result)) {
+    rows.push_back({{"name", each.id},
+                    {"value", timing.summary.median_ns},
+                    {"unit", "ns"},
+                    {"range", fmt::format("± {:.0f}", timing.summary.margin_ns())},
+                    {"extra", fmt::format("{}\n{}", each.verdict(), device_text(result.device))}});
+  }
+  return json_text(rows, 1) + "\n";
+}
+
+std::string export_bencher(const RunResult& result) {
+  constexpr size_t kLongestBencherName = 1024;
+  nlohmann::json rows;  // unordered, since adding to an ordered object searches it
+  for (const auto& [each, timing] : timed_cases(result)) {
+    if (each.id.size() > kLongestBencherName) {
+      throw InputError("{} is longer than the {} bytes that Bencher allows", each.id,
+                       kLongestBencherName);
+    }
+    rows[each.id]["latency"] = {{"value", timing.summary.median_ns},
+                                {"lower_value", timing.summary.low_ns},
+                                {"upper_value", timing.summary.high_ns}};
+    // The format has no place for notes, so the mark is a measure of its own.
+    if (each.is_unsteady()) rows[each.id]["unsteady"] = {{"value", 1}};
+  }
+  return rows.dump(1) + "\n";
+}
+
+}  // namespace gpubench

@@ -1,0 +1,174 @@
+#include "results/comparison.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <functional>
+#include <unordered_map>
+
+#include <fmt/ranges.h>
+
+namespace gpubench {
+namespace {
+
+// The same thing in each run, by name, in order of first appearance.
+template <class T>
+class Alignment {
+ public:
+  explicit Alignment(size_t runs) : runs_(runs) {}
+
+  T& at(const std::string& key, size_t run) {
+    const auto [entry, is_new] = indices_.try_emplace(key, rows.size());
+    if (is_new) rows.emplace_back(key, std::vector<T>(runs_));
+    return rows[entry->second].second[run];
+  }
+
+  std::vector<std::pair<std::string, std::vector<T>>> rows;
+
+ private:
+  size_t runs_;
+  std::unordered_map<std::string, size_t> indices_;
+};
+
+std::optional<Ratio> ratio_of(const CaseResult* result, const CaseResult& base) {
+  if (result == nullptr || !result->timing || !base.timing) return std::nullopt;
+  const Summary& above = result->timing->summary;
+  const Summary& below = base.timing->summary;
+  const double value = above.median_ns / below.median_ns;
+  const double factor =
+      1 + std::hypot(above.margin_ns() / above.median_ns, below.margin_ns() / below.median_ns);
+  return Ratio{value, value / factor, value * factor};
+}
+
+void add_row(Comparison& comparison, const std::string& name,
+             std::vector<const CaseResult*> cases) {
+  std::vector<std::string> absent;
+  std::vector<std::string> different;
+  const CaseResult* base = cases.front();
+  for (size_t run = 0; run < cases.size(); ++run) {
+    if (cases[run] == nullptr) {
+      absent.push_back(run_letter(run));
+    } else if (base != nullptr && !is_same_work(*base, *cases[run])) {
+      different.push_back(run_letter(run));
+      cases[run] = nullptr;
+    }
+  }
+  if (!absent.empty()) {
+    comparison.unmatched.push_back({name, fmt::format("not in {}", fmt::join(absent, ", "))});
+  }
+  if (!different.empty()) {
+    comparison.unmatched.push_back(
+        {name, fmt::format("other work in {}", fmt::join(different, ", "))});
+  }
+  if (base == nullptr || absent.size() + different.size() == cases.size() - 1) return;
+
+  Match& match = comparison.matches.emplace_back(Match{name, std::move(cases)});
+  for (const CaseResult* each : match.cases) match.ratios.push_back(ratio_of(each, *base));
+}
+
+void add_means(Comparison& comparison, size_t runs) {
+  std::vector<double> logs(runs);
+  for (const Match& match : comparison.matches) {
+    if (!std::ranges::all_of(match.ratios, [](const auto& ratio) { return ratio.has_value(); }))
+      continue;
+    ++comparison.in_all;
+    for (size_t run = 0; run < runs; ++run)
+      logs[run] += std::log(match.ratios[run].value_or(Ratio{}).value);
+  }
+  if (comparison.in_all == 0) return;
+  for (const double sum : logs) {
+    comparison.geometric_means.push_back(std::exp(sum / static_cast<double>(comparison.in_all)));
+  }
+}
+
+void add_kernel_changes(Comparison& comparison, size_t runs) {
+  std::vector<size_t> changed(runs);
+  for (const Match& match : comparison.matches) {
+    const std::string& base = match.cases.front()->kernel_fingerprint;
+    for (size_t run = 1; run < runs; ++run) {
+      const CaseResult* other = match.cases[run];
+      changed[run] += static_cast<size_t>(match.ratios[run] && other->kernel_fingerprint != base);
+    }
+  }
+  if (std::ranges::max(changed) == 0) return;
+  Difference& kernels = comparison.differences.emplace_back(Difference{"kernels"});
+  for (const size_t count : changed) {
+    kernels.values.push_back(count == 0 ? "as in A" : fmt::format("differ in {} cases", count));
+  }
+}
+
+}  // namespace
+
+std::string run_letter(size_t index) {
+  return index < 26 ? std::string(1, static_cast<char>('A' + index)) : std::to_string(index + 1);
+}
+
+bool is_same_work(const CaseResult& left, const CaseResult& right) {
+  // A case that never ran has no fingerprint.
+  if (left.input_fingerprint.empty() || right.input_fingerprint.empty()) return true;
+  return std::tie(left.primitive, left.input_fingerprint, left.items, left.bytes,
+                  left.description) == std::tie(right.primitive, right.input_fingerprint,
+                                                right.items, right.bytes, right.description);
+}
+
+std::vector<Difference> differences_between(std::span<const RunResult> runs) {
+  using Aspect = std::pair<const char*, std::function<std::string(const RunResult&)>>;
+  const std::vector<Aspect> aspects{
+      {"device", [](const RunResult& run) { return run.device.name; }},
+      {"driver",
+       [](const RunResult& run) {
+         return run.device.driver_name + " " + run.device.driver_version;
+       }},
+      {"tool",
+       [](const RunResult& run) {
+         return fmt::format("{} {} ({})", run.tool_name, run.tool_version, run.tool_commit);
+       }},
+      {"cache", &RunResult::cache},
+      {"finished", [](const RunResult& run) { return run.complete ? "complete" : "incomplete"; }}};
+  std::vector<Difference> differences;
+  for (const auto& [what, value_of] : aspects) {
+    Difference difference{what};
+    for (const RunResult& run : runs) difference.values.push_back(value_of(run));
+    if (std::ranges::adjacent_find(difference.values, std::not_equal_to{}) !=
+        difference.values.end()) {
+      differences.push_back(std::move(difference));
+    }
+  }
+  return differences;
+}
+
+Comparison compare_runs(std::span<const RunResult> runs) {
+  const auto peers = static_cast<size_t>(std::ranges::count_if(runs, &RunResult::is_peer));
+  Comparison comparison{.best_variants = peers > 0 && peers < runs.size(),
+                        .differences = differences_between(runs)};
+  Alignment<const CaseResult*> cases(runs.size());
+  Alignment<std::vector<std::string>> winners(runs.size());
+  for (size_t run = 0; run < runs.size(); ++run) {
+    for (const Ranking& ranking : rank_by_problem(runs[run].cases)) {
+      const CaseResult& best = *ranking.front().result;
+      if (comparison.best_variants) {
+        cases.at(best.problem, run) = &best;
+        continue;
+      }
+      for (const RankedCase& entry : ranking) {
+        if (entry.rank == 1 && ranking.size() > 1) {
+          winners.at(best.problem, run).push_back(entry.result->label);
+        }
+      }
+    }
+    if (comparison.best_variants) continue;
+    for (const CaseResult& each : runs[run].cases) cases.at(each.id, run) = &each;
+  }
+
+  for (auto& [name, row] : cases.rows) add_row(comparison, name, std::move(row));
+  if (comparison.matches.empty()) {
+    throw InputError("no case of {} has a match with the same id and the same work in the others",
+                     runs.front().file);
+  }
+  for (auto& [problem, labels] : winners.rows)
+    comparison.winners.push_back({problem, std::move(labels)});
+  add_means(comparison, runs.size());
+  if (!comparison.best_variants) add_kernel_changes(comparison, runs.size());
+  return comparison;
+}
+
+}  // namespace gpubench
