@@ -53,7 +53,10 @@ class Sampling : public testing::Test {
 };
 
 TEST_F(Sampling, WaitsOutARampWithAFalsePlateau) {
-  set_clock([](double seconds) { return seconds < 0.2 ? 5.7 : (seconds < 0.45 ? 3.1 : 1); });
+  set_clock([](double seconds) {
+    if (seconds < 0.2) return 5.7;
+    return seconds < 0.45 ? 3.1 : 1.0;
+  });
   const Timing timing = sample_one();
   EXPECT_NEAR(timing.summary.median_ns, kKernelNs, 1);
   EXPECT_TRUE(timing.clock.steady);

@@ -103,7 +103,9 @@ void main() {
   // Bounds are requested two turns before their use, to hide the wait for memory.
   uvec2 bounds = bounds_at(extent, gb_thread());
   uvec2 next_bounds = bounds_at(extent, gb_thread() + GROUP_SIZE);
+  const uint first_offset = offset_of(extent.first_segment);
   build_tree(extent);
+  const Lead lead = read_lead(extent, first_offset);
 
   const uint ended = extent.end_segment - extent.first_segment;
   const GbTile tile = GbTile(index, args.run, ended > 0);
@@ -125,7 +127,9 @@ void main() {
     }
   }
 
-  const VALUE carry = carry_into(extent, tile, open_total);
+  // A tile inside a segment needs no carry. A few look back all the same, to shorten the last one's way.
+  if (ended == 0 && index % 8 != 0) return;
+  const VALUE carry = carry_into(lead, tile, open_total);
   if (ended > 0 && gb_thread() == ended % GROUP_SIZE) {
     Values(args.target).at[extent.first_segment] = fold_combine(carry, first_total);
   }

@@ -27,12 +27,14 @@ void main() {
   const uint index = claim_tile();
   fold_prefetch_slot(index);
   const Extent extent = extent_of(index);
+  const uint first_offset = offset_of(extent.first_segment);
   load_tile(extent);
+  const Lead lead = read_lead(extent, first_offset);
 
   Tail whole;
   const Tail before = tails_across_subgroups(subgroup_tail(), whole);
   const GbTile tile = GbTile(index, args.run, whole.restarts);
   fold_publish(tile, whole.total);
-  const VALUE carry = carry_into(extent, tile, whole.total);
+  const VALUE carry = carry_into(lead, tile, whole.total);
   store_scanned(extent, join_tails(Tail(carry, false), before).total);
 }

@@ -46,10 +46,29 @@ VALUE fold_tile_total(uint tile, out bool restarts) {
   return fold_range(args.source, tail_begin(extent), extent.end);
 }
 
-// The total of the part of the tile's first segment that lies in earlier tiles. A short part is read
-// again, which is quicker than waiting for its tile. The whole group calls it, after publishing.
-VALUE carry_into(Extent extent, GbTile tile, VALUE total) {
-  const uint begin = offset_of(extent.first_segment);
-  if (extent.begin - begin <= 4 * GROUP_SIZE) return fold_range(args.source, begin, extent.begin);
+// The part of the tile's first segment that lies in earlier tiles. A short part is read again, which
+// is quicker than waiting for its tile.
+const uint LEAD_ROWS = 4;
+
+struct Lead {
+  bool is_short;
+  VALUE share;  // this thread's, of a short part
+};
+
+// `begin` is the segment's offset. Call it well before carry_into, to hide the wait for memory.
+Lead read_lead(Extent extent, uint begin) {
+  Lead lead = Lead(extent.begin - begin <= LEAD_ROWS * GROUP_SIZE, fold_identity());
+  [[unroll]] for (uint row = 0; row < LEAD_ROWS; ++row) {
+    const uint index = begin + row * GROUP_SIZE + gb_thread();
+    VALUE value = fold_identity();
+    if (lead.is_short && index < extent.begin) value = InValues(args.source).at[index];
+    lead.share = fold_combine(lead.share, value);
+  }
+  return lead;
+}
+
+// The lead's total. The whole group calls it, after publishing.
+VALUE carry_into(Lead lead, GbTile tile, VALUE total) {
+  if (lead.is_short) return fold_group_reduce(lead.share);
   return fold_look_back(tile, total);
 }

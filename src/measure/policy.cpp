@@ -29,7 +29,7 @@ const Key<double> kBudget{{
     .name = "budget_ms",
     .help = "sampling of a case stops after this long, once it has its fewest samples",
     .domain = Real{.most = 600'000},
-    .fallback = 100.0,
+    .fallback = 150.0,
 }};
 
 const Key<double> kClockTolerance{{

@@ -12,24 +12,30 @@ constexpr size_t kFewestRounds = 5;
 constexpr size_t kRoundsToTrustInterval = 10;
 constexpr size_t kMostRounds = 1000;
 constexpr double kLongRunNs = 0.3 * kNsPerMs;
-constexpr uint32_t kShortRunsPerBatch = 5;
+constexpr double kVeryLongRunNs = 2 * kNsPerMs;
 
 Length length_of(double run_ns) { return run_ns < kLongRunNs ? Length::kShort : Length::kLong; }
+
+// A batch's canaries take some 0.6 ms, which must not eat the budget of a kernel that varies.
+uint32_t runs_per_batch(double run_ns) {
+  if (run_ns < kLongRunNs) return 5;
+  return run_ns < kVeryLongRunNs ? 3 : 1;
+}
 
 }  // namespace
 
 struct Sampler::Contender {
   Job* job = nullptr;
-  std::optional<Length> length;  // known after a first run
+  std::optional<double> first_run_ns;
   std::vector<Batch> batches;
   uint32_t retaken_samples = 0;
 };
 
 void Sampler::take_batch(Contender& contender) {
-  if (!contender.length) contender.length = length_of(stopwatch_.time_once(*contender.job));
-  const uint32_t runs = contender.length == Length::kShort ? kShortRunsPerBatch : 1;
-  clock_.observe(
-      contender.batches.emplace_back(stopwatch_.time(*contender.job, runs, *contender.length)));
+  if (!contender.first_run_ns) contender.first_run_ns = stopwatch_.time_once(*contender.job);
+  const double run_ns = *contender.first_run_ns;
+  clock_.observe(contender.batches.emplace_back(
+      stopwatch_.time(*contender.job, runs_per_batch(run_ns), length_of(run_ns))));
 }
 
 // Looks at every batch, since a new peak can discredit those that were accepted before.

@@ -63,6 +63,7 @@ class Record {
     const Node list = at(key);
     if (!list.json().is_array()) list.expected("a list");
     std::vector<Record> records;
+    records.reserve(list.json().size());
     for (size_t index = 0; index < list.json().size(); ++index)
       records.emplace_back(list.element(index));
     return records;

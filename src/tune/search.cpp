@@ -37,7 +37,8 @@ class VariantSearch {
       for (const Parameter* option : free_) {
         std::ranges::move(varied({best}, *option), std::back_inserter(neighbours));
       }
-      if (Settings next = fastest_of(best, neighbours); std::exchange(best, next) == next) break;
+      const Settings next = fastest_of(best, neighbours);
+      if (std::exchange(best, next) == next) break;
     }
     return confirmed(best);
   }

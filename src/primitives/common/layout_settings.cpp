@@ -138,7 +138,7 @@ void validate_layout(const Settings& settings) {
   parallel_ranges(rule.items, kItemsPerTask, [&](uint64_t begin, uint64_t end) {
     uint64_t sum = 0;
     for (uint64_t item = begin; item < end; ++item) sum += rule.count(item);
-    if ((total += sum) > kMostElements) {
+    if (total.fetch_add(sum) + sum > kMostElements) {
       throw BadSetting(*rule.blamed, fmt::format("the counts add up to more than the limit of {}",
                                                  count_text(kMostElements)));
     }

@@ -15,6 +15,7 @@ enum class TunedKernel : uint8_t {
   kExpand,
   kOrderedExpand,
   kSegmentedScan,
+  kShortSegmentedScan,
   kSegmentedReduce,
   kShortSegmentedReduce,
 };

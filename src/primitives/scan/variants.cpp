@@ -1,3 +1,5 @@
+#include <algorithm>
+
 #include "primitives/common/look_back.hpp"
 #include "primitives/common/tuning.hpp"
 #include "primitives/scan/problem.hpp"
@@ -77,9 +79,9 @@ void plan_reduce_then_scan(const ScanProblem& problem, Planner& planner) {
   for (const ScanLevel& level : std::span(levels).first(levels.size() - 1)) {
     dispatch_level(planner, "reduce tiles", source, level, {{"TOTALS", "1"}});
   }
-  for (auto level = levels.rbegin(); level != levels.rend(); ++level) {
-    dispatch_level(planner, "scan tiles", source, *level);
-  }
+  std::for_each(levels.rbegin(), levels.rend(), [&](const ScanLevel& level) {
+    dispatch_level(planner, "scan tiles", source, level);
+  });
 }
 
 void plan_single_pass_scan(const ScanProblem& problem, Planner& planner) {

@@ -64,9 +64,10 @@ bool is_tiny(const SegmentedProblem& problem) {
 }
 
 TunedKernel segmented_kernel(const SegmentedProblem& problem) {
-  if (problem.scan) return TunedKernel::kSegmentedScan;
-  return has_short_segments(problem) ? TunedKernel::kShortSegmentedReduce
-                                     : TunedKernel::kSegmentedReduce;
+  using enum TunedKernel;
+  if (has_short_segments(problem))
+    return problem.scan ? kShortSegmentedScan : kShortSegmentedReduce;
+  return problem.scan ? kSegmentedScan : kSegmentedReduce;
 }
 
 void plan_balanced_segments(const SegmentedProblem& problem, Planner& planner) {
