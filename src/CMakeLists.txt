@@ -19,9 +19,12 @@ target_include_directories(gpubench_generated PRIVATE .)
 
 set(kernel_root ${PROJECT_SOURCE_DIR}/kernels)
 file(GLOB_RECURSE kernels CONFIGURE_DEPENDS RELATIVE ${kernel_root}
-     ${kernel_root}/*.comp ${kernel_root}/*.glsl)
+     ${kernel_root}/*.comp ${kernel_root}/*.glsl ${kernel_root}/*.json)
 gpubench_embed(embedded_kernels ${kernel_root} ${kernels})
 
+set(config_root ${PROJECT_SOURCE_DIR}/configs)
+file(GLOB configs CONFIGURE_DEPENDS RELATIVE ${config_root} ${config_root}/*.json)
+gpubench_embed(embedded_configs ${config_root} ${configs})
 gpubench_embed(embedded_page ${CMAKE_CURRENT_SOURCE_DIR}/report/page
                page.html style.css data.js charts.js table.js main.js)
 gpubench_embed(embedded_charts ${CHART_JS_DIR} chart.min.js)
@@ -29,16 +32,19 @@ gpubench_embed(embedded_charts ${CHART_JS_DIR} chart.min.js)
 gpubench_module(support
   LIBRARIES gpubench_generated fmt::fmt-header-only spdlog_headers xxhash_headers Threads::Threads)
 gpubench_module(model IMPORTS support)
-gpubench_module(primitives IMPORTS support model)
+gpubench_module(datafile IMPORTS support)
+gpubench_module(primitives IMPORTS support model datafile)
+gpubench_module(custom IMPORTS support model)
 gpubench_module(execute IMPORTS support model)
 gpubench_module(gpu IMPORTS support model execute LIBRARIES vulkan_headers shaderc_library)
 gpubench_module(measure IMPORTS support model execute LIBRARIES boost_headers)
-gpubench_module(config IMPORTS support model measure LIBRARIES nlohmann_json::nlohmann_json)
+gpubench_module(config
+  IMPORTS support model custom measure LIBRARIES nlohmann_json::nlohmann_json)
 gpubench_module(results IMPORTS support model measure config)
 gpubench_module(report IMPORTS support model measure config results)
 gpubench_module(bench IMPORTS support model execute measure config results)
-gpubench_module(verify IMPORTS support model execute measure config results bench)
-gpubench_module(tune IMPORTS support model execute measure config results bench)
+gpubench_module(verify IMPORTS support model execute config results bench)
+gpubench_module(tune IMPORTS support model config results)
 gpubench_module(cli
   IMPORTS support model execute measure config results report bench verify tune
   LIBRARIES CLI11::CLI11)

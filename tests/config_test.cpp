@@ -156,9 +156,9 @@ RC_GTEST_PROP(Config, WritingAndReadingAgainChangesNothing, ()) {
                       {"layout", {{"counts", counts}}},
                       {"seed", seeds}};
   const Json once =
-      config_json(parse_config(Json{{"workloads", workload}}.dump(), "a", catalogue()));
+      config_json(parse_config(Json{{"workloads", workload}}.dump(), "a", catalogue()), ".");
   RC_ASSERT(once.at("workloads").size() == seeds.size());
-  RC_ASSERT(config_json(parse_config(once.dump(), "b", catalogue())).dump() == once.dump());
+  RC_ASSERT(config_json(parse_config(once.dump(), "b", catalogue()), ".").dump() == once.dump());
 }
 
 }  // namespace

@@ -21,6 +21,7 @@ constexpr auto kCommands = std::to_array<CommandEntry>({
     {"run", "Check and time the cases of a config", declare_run, true},
     {"verify", "Check every variant on awkward inputs, with no timing", declare_verify},
     {"tune", "Search for the fastest options of a config's variants", declare_tune},
+    {"init", "Write a working kernel and its config, to start your own from", declare_init},
     {"compare", "Compare results, or gate a new one against baselines", declare_compare},
     {"export", "Convert a result for a dashboard, a spreadsheet or a test report", declare_export},
     {"report", "Make one HTML page with charts from results", declare_report},

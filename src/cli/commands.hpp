@@ -15,6 +15,7 @@ using Action = std::function<ExitCode()>;
 Action declare_run(CLI::App& command, const Tool& tool);
 Action declare_verify(CLI::App& command, const Tool& tool);
 Action declare_tune(CLI::App& command, const Tool& tool);
+Action declare_init(CLI::App& command, const Tool& tool);
 Action declare_compare(CLI::App& command, const Tool& tool);
 Action declare_export(CLI::App& command, const Tool& tool);
 Action declare_report(CLI::App& command, const Tool& tool);

@@ -1,6 +1,7 @@
 #include <fmt/ranges.h>
 
 #include "cli/commands.hpp"
+#include "config/schema.hpp"
 #include "config/writer.hpp"
 #include "measure/policy.hpp"
 #include "report/terminal.hpp"
@@ -48,10 +49,16 @@ std::string catalogue_text(const Catalogue& catalogue) {
 }  // namespace
 
 Action declare_list(CLI::App& command, const Tool& tool) {
-  const CLI::Option* as_json = command.add_flag("--json")->description("Print JSON");
-  return [as_json, &tool] {
-    fmt::print("{}", *as_json ? json_text(catalogue_json(tool.catalogue), 2) + "\n"
-                              : catalogue_text(tool.catalogue));
+  CLI::Option* as_json = command.add_flag("--json")->description("Print JSON");
+  const CLI::Option* as_schema = command.add_flag("--schema")
+                                     ->description("Print a JSON Schema for configs")
+                                     ->excludes(as_json);
+  return [as_json, as_schema, &tool] {
+    if (*as_json || *as_schema) {
+      fmt::print("{}\n", json_text((*as_json ? catalogue_json : config_schema)(tool.catalogue), 2));
+    } else {
+      fmt::print("{}", catalogue_text(tool.catalogue));
+    }
     return ExitCode::kDone;
   };
 }

@@ -47,7 +47,7 @@ RunResult start_result(const Tool& tool, std::string command, const DeviceInfo& 
           .host = host_info(),
           .start_time = fmt::format("{:%Y-%m-%dT%H:%M:%SZ}", fmt::gmtime(std::time(nullptr))),
           .measure = config.measure,
-          .workloads_json = json_text(config_json(config).at("workloads"))};
+          .workloads_json = json_text(config_json(config, ".").at("workloads"))};
 }
 
 ExitCode exit_code_of(const RunResult& result) {

@@ -61,7 +61,8 @@ ExitCode tune_on(Device& device, Config config, const std::string& output) {
       any_timed |= tuning.after.timing.has_value();
       fmt::print(to_stdout ? stderr : stdout, "{}", tuning_text(tuning));
     }
-    if (!to_stdout || done == config.workloads.size()) write_output(output, config_text(config));
+    if (!to_stdout || done == config.workloads.size())
+      write_output(output, config_text(config, std::filesystem::path(output).parent_path()));
   }
   if (any_wrong) return ExitCode::kWrongOutput;
   return any_timed ? ExitCode::kDone : ExitCode::kDeviceError;

@@ -24,7 +24,7 @@ struct VerifyArguments {
 
 std::string failure_text(const Workload& workload, const CaseResult& result) {
   return fmt::format("FAIL {}\n  {}\n  To reproduce, run this config: {}\n", result.id,
-                     result.reason, json_text(config_json({.workloads = {workload}})));
+                     result.reason, json_text(config_json({.workloads = {workload}}, ".")));
 }
 
 ExitCode verify_on(Device& device, const Tool& tool, const Config& config,

@@ -16,7 +16,7 @@ Fields::Fields(const Node& object) : object_(object) {
 }
 
 std::optional<Node> Fields::take(std::string_view name) {
-  if (std::ranges::count(asked_, name) == 0) asked_.push_back(name);
+  if (std::ranges::count(asked_, name) == 0) asked_.emplace_back(name);
   return take_quietly(name);
 }
 
@@ -42,15 +42,24 @@ Node Fields::require(std::string_view name, std::string_view expected) {
 }
 
 void Fields::finish() const {
-  for (const Member& member : members_) {
-    if (!member.taken)
-      member.node.fail("unknown key; expected " + expected_names(member.key, asked_));
-  }
+  const auto unknown = std::ranges::find(members_, false, &Member::taken);
+  if (unknown == members_.end()) return;
+  const std::vector<std::string_view> names(asked_.begin(), asked_.end());
+  unknown->node.fail("unknown key; expected " + expected_names(unknown->key, names));
 }
 
 std::string read_string(const Node& node, std::string_view expected) {
   if (!node.json().is_string()) node.expected(expected);
   return node.json().get<std::string>();
+}
+
+std::string read_label(const Node& node) {
+  constexpr size_t kLongestName = 200;
+  const std::string expected = fmt::format("a name of 1 to {} bytes on one line", kLongestName);
+  std::string name = read_string(node, expected);
+  if (name.empty() || name.size() > kLongestName || printable(name) != name)
+    node.expected(expected);
+  return name;
 }
 
 size_t read_name(const Node& node, std::span<const std::string_view> names) {

@@ -34,10 +34,12 @@ class Fields {
 
   Node object_;
   std::vector<Member> members_;
-  std::vector<std::string_view> asked_;
+  std::vector<std::string> asked_;
 };
 
 std::string read_string(const Node& node, std::string_view expected);
+// A name that the user chooses, which appears in ids and tables.
+std::string read_label(const Node& node);
 
 // The index of the name that the node holds.
 size_t read_name(const Node& node, std::span<const std::string_view> names);

@@ -107,9 +107,7 @@ std::vector<Node> Node::one_or_many() const {
   return nodes;
 }
 
-void Node::fail(std::string_view message) const {
-  throw InputError("{}: {}{}{}", file_, path_, path_.empty() ? "" : ": ", message);
-}
+void Node::fail(std::string_view message) const { throw InputError("{}: {}", place(), message); }
 
 void Node::expected(std::string_view what) const {
   fail(fmt::format("found {}; expected {}", found_text(*json_), what));

@@ -8,11 +8,14 @@
 
 #include <nlohmann/json.hpp>
 
+#include "support/numeric.hpp"
+
 namespace gpubench {
 
 using Json = nlohmann::ordered_json;
 
 inline constexpr size_t kMostCases = 100'000;
+inline constexpr uint64_t kLargestResultBytes = 512 * kMiB;
 
 // Accepts comments and a byte-order mark. Throws InputError with the line and column of a syntax
 // error, or for a key given twice, or for nesting or an object far beyond any real file's.
@@ -28,6 +31,9 @@ class Node {
       : json_(&json), file_(std::move(file)), path_(std::move(path)) {}
 
   [[nodiscard]] const Json& json() const { return *json_; }
+  [[nodiscard]] const std::string& file() const { return file_; }
+  // "FILE: PATH"
+  [[nodiscard]] std::string place() const { return path_.empty() ? file_ : file_ + ": " + path_; }
   [[nodiscard]] Node child(const Json& value, std::string_view key) const;
   [[nodiscard]] Node element(size_t index) const;
 

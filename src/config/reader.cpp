@@ -1,11 +1,14 @@
 #include "config/reader.hpp"
 
+#include <fstream>
 #include <map>
 #include <set>
 
+#include "config/custom.hpp"
 #include "config/sweep.hpp"
 #include "config/values.hpp"
 #include "measure/policy.hpp"
+#include "support/embedded.hpp"
 #include "support/files.hpp"
 #include "support/numeric.hpp"
 #include "support/text.hpp"
@@ -14,7 +17,6 @@ namespace gpubench {
 namespace {
 
 constexpr uint64_t kLargestConfigBytes = 16 * kMiB;
-constexpr size_t kLongestName = 200;
 
 template <class Named>
 const Named& read_named(const Node& node, const std::vector<Named>& candidates) {
@@ -22,14 +24,6 @@ const Named& read_named(const Node& node, const std::vector<Named>& candidates) 
   names.reserve(candidates.size());
   for (const Named& candidate : candidates) names.emplace_back(candidate.name);
   return candidates[read_name(node, names)];
-}
-
-std::string read_workload_name(const Node& node) {
-  const std::string expected = fmt::format("a name of 1 to {} bytes on one line", kLongestName);
-  std::string name = read_string(node, expected);
-  if (name.empty() || name.size() > kLongestName || printable(name) != name)
-    node.expected(expected);
-  return name;
 }
 
 // A value is JSON, or else a bare word; several with commas between them are a sweep.
@@ -52,6 +46,14 @@ Json parse_overrides(std::span<const std::string> overrides) {
   return members;
 }
 
+// A result may be far larger than any config, and starts with its version.
+uint64_t size_limit(const std::filesystem::path& path) {
+  std::string start(32, ' ');
+  if (!is_stream(path)) std::ifstream(path).read(start.data(), std::ssize(start));
+  return start.find("\"format_version\"") == std::string::npos ? kLargestConfigBytes
+                                                               : kLargestResultBytes;
+}
+
 class ConfigReader {
  public:
   ConfigReader(const Catalogue& catalogue, const Json& overrides)
@@ -69,6 +71,9 @@ class ConfigReader {
   }
 
  private:
+  using SharedVariant = std::shared_ptr<const Variant>;
+  using VariantSweep = std::pair<SharedVariant, Sweep>;
+
   // One object of "workloads", while its cases are being added.
   struct Entry {
     Fields fields;
@@ -93,55 +98,75 @@ class ConfigReader {
     Fields fields(node);
     const auto name = fields.take("name");
     const Primitive& primitive = read_named(fields.require("primitive", "a primitive"), catalogue_);
-    Entry entry{fields, name ? read_workload_name(*name) : std::string(primitive.name), primitive};
+    Entry entry{fields, name ? read_label(*name) : std::string(primitive.name), primitive};
 
     auto variants = entry.fields.take("variants");
     if (auto replacement = overrides_.take("variants")) variants = std::move(replacement);
-    std::vector<std::pair<const Variant*, Sweep>> sweeps;
+    std::vector<VariantSweep> sweeps;
     if (variants) {
       for (const Node& item : variants->one_or_many()) sweeps.push_back(read_variant(entry, item));
     } else {
       for (const Variant& variant : primitive.variants) {
-        sweeps.emplace_back(&variant, sweep_for(entry, variant, nullptr));
+        sweeps.push_back(sweep_for(entry, built_in(variant), nullptr));
       }
     }
     entry.fields.finish();
     for (const auto& [variant, sweep] : sweeps) {
-      add_cases(entry, *variant, sweep, variants.has_value());
+      add_cases(entry, variant, sweep, variants.has_value());
     }
   }
 
-  std::pair<const Variant*, Sweep> read_variant(Entry& entry, const Node& node) {
-    if (!node.json().is_object()) {
-      const Variant& variant = read_named(node, entry.primitive.variants);
-      return {&variant, sweep_for(entry, variant, nullptr)};
-    }
+  VariantSweep read_variant(Entry& entry, const Node& node) {
+    const std::vector<Variant>& variants = entry.primitive.variants;
+    if (!node.json().is_object())
+      return sweep_for(entry, built_in(read_named(node, variants)), nullptr);
     Fields own(node);
-    const Variant& variant =
-        read_named(own.require("variant", "a variant's name"), entry.primitive.variants);
-    Sweep sweep = sweep_for(entry, variant, &own);
+    const Node name = own.require("variant", "a variant's name");
+    auto custom = read_custom_passes(own);
+    VariantSweep sweep = sweep_for(entry,
+                                   custom ? users_own(entry.primitive, name, *std::move(custom))
+                                          : built_in(read_named(name, variants)),
+                                   &own);
     own.finish();
-    return {&variant, std::move(sweep)};
-  }
-
-  // A workload's values reach each variant that has such an option, under the variant's own.
-  Sweep sweep_for(Entry& entry, const Variant& variant, Fields* own) {
-    Parameters known = entry.primitive.parameters;
-    known.insert(known.end(), variant.options.begin(), variant.options.end());
-    Sweep sweep(entry.fields, known);
-    if (own != nullptr) sweep.override_with(Sweep(*own, known));
-    sweep.override_with(Sweep(overrides_, known));
     return sweep;
   }
 
-  void add_cases(const Entry& entry, const Variant& variant, const Sweep& sweep, bool is_named) {
+  // The catalogue outlives every config, so nothing is owned.
+  static SharedVariant built_in(const Variant& variant) { return {SharedVariant(), &variant}; }
+
+  // `verify`, `tune` and ids know a variant by its name, so a name has one meaning.
+  SharedVariant users_own(const Primitive& primitive, const Node& node, CustomPasses passes) {
+    const std::string name = read_label(node);
+    for (const Variant& variant : primitive.variants) {
+      if (same_name(variant.name, name)) node.expected("a name that no built-in variant has");
+    }
+    SharedVariant& known = customs_[{&primitive, name}];
+    if (!known) {
+      known = std::make_shared<const Variant>(custom_variant(name, std::move(passes), primitive));
+    } else if (*known->custom != passes) {
+      node.fail("an earlier variant has this name and other passes; rename one");
+    }
+    return known;
+  }
+
+  // A workload's values reach each variant that has such an option, under the variant's own.
+  VariantSweep sweep_for(Entry& entry, const SharedVariant& variant, Fields* own) {
+    Parameters known = entry.primitive.parameters;
+    known.insert(known.end(), variant->options.begin(), variant->options.end());
+    Sweep sweep(entry.fields, known);
+    if (own != nullptr) sweep.override_with(Sweep(*own, known));
+    sweep.override_with(Sweep(overrides_, known));
+    return {variant, std::move(sweep)};
+  }
+
+  void add_cases(const Entry& entry, const SharedVariant& variant, const Sweep& sweep,
+                 bool is_named) {
     const Node& node = entry.fields.object();
-    const auto shared = std::make_shared<const Variant>(variant);
     for (const Settings& given : sweep.combinations(kMostCases - ids_.size(), node)) {
-      if (!is_named && objection_to(variant, given)) continue;
+      if (!is_named && objection_to(*variant, given)) continue;
       Workload& workload = workload_for(entry, given.only(entry.primitive.parameters), sweep);
       const CaseSpec& spec =
-          workload.cases.emplace_back(CaseSpec{shared, given.only(variant.options)});
+          workload.cases.emplace_back(CaseSpec{variant, given.only(variant->options)});
       if (const std::string id = workload.id_of(spec); !ids_.insert(id).second) {
         node.fail(fmt::format("the case {} appears twice; drop one or give it another name", id));
       }
@@ -152,11 +177,17 @@ class ConfigReader {
     Workload workload{entry.name, &entry.primitive, std::move(given)};
     const auto [known, is_new] =
         indices_.try_emplace({&entry.primitive, workload.id()}, config_.workloads.size());
-    if (!is_new) return config_.workloads[known->second];
+    const Node& node = entry.fields.object();
+    if (!is_new) {
+      Workload& earlier = config_.workloads[known->second];
+      if (earlier.given == workload.given) return earlier;
+      node.fail(
+          fmt::format("two files of one name both make {}; give each a workload of its own name",
+                      workload.id()));
+    }
     try {
       entry.primitive.validate(workload.given);
     } catch (const BadSetting& error) {
-      const Node& node = entry.fields.object();
       sweep.origin(error.name()).value_or(node.child(node.json(), error.name())).fail(error.what());
     }
     return config_.workloads.emplace_back(std::move(workload));
@@ -167,6 +198,7 @@ class ConfigReader {
   Config config_;
   std::map<std::pair<const Primitive*, std::string>, size_t> indices_;
   std::set<std::string> ids_;
+  std::map<std::pair<const Primitive*, std::string>, SharedVariant> customs_;
 };
 
 }  // namespace
@@ -184,7 +216,12 @@ Config parse_config(std::string_view text, const std::filesystem::path& path,
 
 Config read_config(const std::filesystem::path& path, const Catalogue& catalogue,
                    std::span<const std::string> overrides) {
-  return parse_config(read_file(path, kLargestConfigBytes), path, catalogue, overrides);
+  const auto shipped = embedded_configs().find(path.string() + ".json");
+  if (std::error_code ignored;
+      shipped != embedded_configs().end() && !is_regular_file(path, ignored)) {
+    return parse_config(shipped->second, path, catalogue, overrides);
+  }
+  return parse_config(read_file(path, size_limit(path)), path, catalogue, overrides);
 }
 
 }  // namespace gpubench

@@ -6,11 +6,6 @@
 #include "support/text.hpp"
 
 namespace gpubench {
-namespace {
-
-bool is_in_layout(const Parameter* parameter) { return parameter->name.starts_with("layout."); }
-
-}  // namespace
 
 Sweep::Axes Sweep::take_axes(Fields& fields, const Parameters& parameters) {
   Axes axes;
@@ -23,45 +18,53 @@ Sweep::Axes Sweep::take_axes(Fields& fields, const Parameters& parameters) {
 }
 
 Sweep::Sweep(Fields& fields, const Parameters& parameters) {
-  Parameters in_layout;
-  Parameters plain;
-  for (const Parameter* parameter : parameters) {
-    (is_in_layout(parameter) ? in_layout : plain).push_back(parameter);
+  std::map<std::string_view, Parameters> by_group;
+  for (const Parameter* parameter : parameters)
+    by_group[group_of(parameter->name)].push_back(parameter);
+  axes_ = take_axes(fields, by_group[""]);
+  for (const auto& [name, members] : by_group) {
+    if (!name.empty()) take_group(fields, name, members);
   }
-  axes_ = take_axes(fields, plain);
-  if (in_layout.empty()) return;
+}
 
-  // A dotted key, as --set writes it, changes one value of whatever layout there is.
-  for (const Parameter* parameter : in_layout) {
+void Sweep::take_group(Fields& fields, std::string_view name, const Parameters& members) {
+  // A dotted key, as --set writes it, changes one value of whatever the group holds.
+  for (const Parameter* parameter : members) {
     if (const auto node = fields.take_quietly(parameter->name)) {
       axes_.emplace(parameter->name, Axis{*node, read_sweep(*node, parameter->domain)});
     }
   }
-  layout_origin_ = fields.take("layout");
-  if (!layout_origin_) return;
-  for (const Node& layout : layout_origin_->one_or_many()) {
-    Fields members(layout);
-    layouts_.push_back(take_axes(members, in_layout));
-    members.finish();
+  const auto origin = fields.take(name);
+  if (!origin) return;
+  Group& group = groups_.emplace(name, Group{*origin}).first->second;
+  for (const Node& alternative : origin->one_or_many()) {
+    Fields own(alternative);
+    group.alternatives.push_back(take_axes(own, members));
+    own.finish();
   }
 }
 
 void Sweep::override_with(const Sweep& later) {
   for (const auto& [name, axis] : later.axes_) axes_.insert_or_assign(name, axis);
-  if (later.layout_origin_) {
-    layouts_ = later.layouts_;
-    layout_origin_ = later.layout_origin_;
-  }
+  for (const auto& [name, group] : later.groups_) groups_.insert_or_assign(name, group);
 }
 
 std::vector<Settings> Sweep::combinations(size_t most, const Node& blamed) const {
+  size_t choices = 1;
+  for (const auto& [name, group] : groups_)
+    choices = std::min(choices * group.alternatives.size(), most + 1);
   std::vector<Settings> all;
-  for (const Axes& layout : layouts_.empty() ? std::vector<Axes>(1) : layouts_) {
+  for (size_t choice = 0; choice < choices; ++choice) {
     Axes axes = axes_;
-    axes.insert(layout.begin(), layout.end());
+    size_t rest = choice;
+    for (const auto& [name, group] : groups_) {
+      const Axes& chosen = group.alternatives[rest % group.alternatives.size()];
+      axes.insert(chosen.begin(), chosen.end());
+      rest /= group.alternatives.size();
+    }
     size_t count = 1;
     for (const auto& [name, axis] : axes) count = std::min(count * axis.values.size(), most + 1);
-    if (all.size() + count > most) {
+    if (std::max(choices, all.size() + count) > most) {
       blamed.fail(fmt::format("the sweeps make more than {} cases", count_text(kMostCases)));
     }
     for (size_t index = 0; index < count; ++index) {
@@ -78,10 +81,13 @@ std::vector<Settings> Sweep::combinations(size_t most, const Node& blamed) const
 
 std::optional<Node> Sweep::origin(std::string_view name) const {
   if (const auto axis = axes_.find(name); axis != axes_.end()) return axis->second.origin;
-  if (layouts_.size() == 1 && layouts_.front().contains(name))
-    return layouts_.front().at(name).origin;
-  if (!layout_origin_ || !name.starts_with("layout.")) return std::nullopt;
-  return layout_origin_->child(layout_origin_->json(), short_name(name));
+  const auto group = groups_.find(group_of(name));
+  if (group == groups_.end()) return std::nullopt;
+  const auto& [origin, alternatives] = group->second;
+  if (alternatives.size() == 1 && alternatives.front().contains(name)) {
+    return alternatives.front().at(name).origin;
+  }
+  return origin.child(origin.json(), short_name(name));
 }
 
 }  // namespace gpubench

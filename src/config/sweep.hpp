@@ -10,8 +10,8 @@
 
 namespace gpubench {
 
-// The values that one object of a config gives to parameters. Each may be a list, and so may the
-// whole "layout".
+// The values that one object of a config gives to parameters. Each may be a list, and so may a
+// whole group such as "layout".
 class Sweep {
  public:
   Sweep() = default;
@@ -35,11 +35,16 @@ class Sweep {
   };
   using Axes = std::map<std::string_view, Axis>;
 
+  struct Group {
+    Node origin;
+    std::vector<Axes> alternatives;
+  };
+
   static Axes take_axes(Fields& fields, const Parameters& parameters);
+  void take_group(Fields& fields, std::string_view name, const Parameters& members);
 
   Axes axes_;
-  std::vector<Axes> layouts_;
-  std::optional<Node> layout_origin_;
+  std::map<std::string_view, Group> groups_;
 };
 
 }  // namespace gpubench

@@ -1,7 +1,9 @@
 #include "config/values.hpp"
 
+#include <algorithm>
 #include <array>
 #include <bit>
+#include <cctype>
 #include <cmath>
 
 #include "config/fields.hpp"
@@ -47,6 +49,26 @@ CountList read_counts(const Node& node) {
   return CountList(std::move(counts));
 }
 
+Value read_number_or_name(const Node& node, NumberOrName kind) {
+  constexpr size_t kLongest = 200;
+  const Json& json = node.json();
+  const std::string text = json.is_string() ? json.get<std::string>() : json_text(json);
+  // In a shader 1.0 and 1e6 are floats, and must stay so.
+  const auto number = whole_of(json);
+  if (number && !parse_real(text)) return *number;
+  if (number && text == std::to_string(*number)) return *number;
+  const auto fits = [&](uint8_t letter) {
+    if (!kind.is_macro) return letter >= ' ';
+    return std::isalnum(letter) != 0 || letter == '_' || letter == '.' || letter == '-' ||
+           letter == '+';
+  };
+  if (json.is_structured() || json.is_null() || text.empty() || text.size() > kLongest ||
+      !std::ranges::all_of(text, fits)) {
+    node.expected(domain_text(kind));
+  }
+  return text;
+}
+
 }  // namespace
 
 Value read_value(const Node& node, const Domain& domain) {
@@ -63,7 +85,9 @@ Value read_value(const Node& node, const Domain& domain) {
                                [&](const Choice& choice) -> Value {
                                  return std::string(choice.names[read_name(node, choice.names)]);
                                },
-                               [&](Counts) -> Value { return read_counts(node); }},
+                               [&](Counts) -> Value { return read_counts(node); },
+                               [&](File) -> Value { return FilePath{read_path(node)}; },
+                               [&](NumberOrName kind) { return read_number_or_name(node, kind); }},
                     domain);
 }
 
@@ -77,18 +101,34 @@ std::vector<Value> read_sweep(const Node& node, const Domain& domain) {
   return values;
 }
 
-Json value_json(const Value& value) {
-  return std::visit(Overloaded{[](const CountList& list) { return Json(list.counts()); },
-                               [](const auto& plain) { return Json(plain); }},
-                    value);
+std::filesystem::path read_path(const Node& node) {
+  const std::string text = read_string(node, domain_text(File{}));
+  if (text.empty() || printable(text) != text) node.expected(domain_text(File{}));
+  return std::filesystem::path(node.file()).parent_path() / text;
 }
 
-Json settings_json(const Settings& settings) {
+std::string path_text(const std::filesystem::path& path, const Home& home) {
+  namespace fs = std::filesystem;
+  if (!home) return path.filename().string();
+  // The file keeps its own name, which is part of ids, even if it is a link.
+  const fs::path folder =
+      fs::proximate(fs::absolute(path).parent_path(), fs::absolute(*home / "."));
+  return (folder / path.filename()).lexically_normal().generic_string();
+}
+
+Json value_json(const Value& value, const Home& home) {
+  return std::visit(
+      Overloaded{[](const CountList& list) { return Json(list.counts()); },
+                 [&](const FilePath& file) { return Json(path_text(file.path, home)); },
+                 [](const auto& plain) { return Json(plain); }},
+      value);
+}
+
+Json settings_json(const Settings& settings, const Home& home) {
   Json json = Json::object();
   for (const auto& [name, value] : settings.values()) {
-    const size_t dot = name.find('.');
-    Json& parent = dot == std::string::npos ? json : json[name.substr(0, dot)];
-    parent[std::string(short_name(name))] = value_json(value);
+    Json& parent = group_of(name).empty() ? json : json[std::string(group_of(name))];
+    parent[std::string(short_name(name))] = value_json(value, home);
   }
   return json;
 }

@@ -2,19 +2,21 @@
 
 #include <fmt/ranges.h>
 
+#include "config/custom.hpp"
 #include "config/values.hpp"
 #include "measure/policy.hpp"
 
 namespace gpubench {
 namespace {
 
-Json workload_json(const Workload& workload) {
+Json workload_json(const Workload& workload, const Home& home) {
   Json json{{"name", workload.name}, {"primitive", workload.primitive->name}};
-  json.update(settings_json(workload.given));
+  json.update(settings_json(workload.given, home));
   Json& variants = json["variants"] = Json::array();
   for (const CaseSpec& spec : workload.cases) {
     Json variant{{"variant", spec.variant->name}};
     variant.update(settings_json(spec.options));
+    if (spec.variant->custom) variant.update(custom_passes_json(*spec.variant->custom, home));
     variants.push_back(variant.size() == 1 ? Json(spec.variant->name) : variant);
   }
   return json;
@@ -33,19 +35,20 @@ Json parameters_json(const Parameters& parameters) {
 
 }  // namespace
 
-Json config_json(const Config& config) {
+Json config_json(const Config& config, const std::filesystem::path& folder) {
   Json json = Json::object();
   if (!config.measure.values().empty()) json["measure"] = settings_json(config.measure);
   Json& workloads = json["workloads"] = Json::array();
-  for (const Workload& workload : config.workloads) workloads.push_back(workload_json(workload));
+  for (const Workload& workload : config.workloads)
+    workloads.push_back(workload_json(workload, folder));
   return json;
 }
 
-std::string config_text(const Config& config) {
+std::string config_text(const Config& config, const std::filesystem::path& folder) {
   std::vector<std::string> lines;
   lines.reserve(config.workloads.size());
   for (const Workload& workload : config.workloads)
-    lines.push_back(json_text(workload_json(workload)));
+    lines.push_back(json_text(workload_json(workload, folder)));
   return fmt::format("{{\n  \"measure\": {},\n  \"workloads\": [\n    {}\n  ]\n}}\n",
                      json_text(settings_json(config.measure)), fmt::join(lines, ",\n    "));
 }

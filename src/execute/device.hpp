@@ -40,6 +40,8 @@ struct Pipeline {
 
   uint64_t fingerprint = 0;
   std::map<std::string, uint64_t> statistics;  // the driver's, such as registers
+  std::vector<uint32_t> bindings;              // those that it uses
+  bool asks_lengths = false;                   // of its bindings
 };
 
 namespace command {
@@ -64,7 +66,7 @@ struct Dispatch {
   const char* label = "";
   std::vector<uint32_t> constants;
   std::variant<Grid, Slice> groups;
-  std::vector<Slice> bindings;
+  std::vector<Slice> bindings;  // for each of the pipeline's
 };
 
 // What waits for the earlier dispatches, and sees their writes.

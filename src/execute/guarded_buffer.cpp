@@ -23,6 +23,16 @@ GuardedBuffer::GuardedBuffer(Device& device, std::string name, uint64_t bytes)
   memory_ = device.allocate(bytes + 2 * kGuardBytes);
 }
 
+Slice GuardedBuffer::binding(bool exact, uint64_t most_bytes) const {
+  if (bytes_ > most_bytes) {
+    throw Unsupported("\"{}\" needs {}, and the device binds at most {}", name_, bytes_text(bytes_),
+                      bytes_text(most_bytes));
+  }
+  // A range cannot be empty, but one byte holds no element.
+  return contents().part(0,
+                         std::clamp<uint64_t>(bytes_ + (exact ? 0 : kGuardBytes), 1, most_bytes));
+}
+
 void GuardedBuffer::record_guards(Commands& commands) const {
   commands.emplace_back(command::Fill{guard_before(), kGuardWord});
   commands.emplace_back(command::Fill{guard_after(), kGuardWord});

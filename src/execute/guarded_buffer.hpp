@@ -18,6 +18,10 @@ class GuardedBuffer {
   [[nodiscard]] Slice contents() const { return {memory_.get(), kGuardBytes, bytes_}; }
   [[nodiscard]] const std::string& name() const { return name_; }
 
+  // What a descriptor covers. Drivers may drop writes outside it, so it takes in the guard band
+  // after the contents where it can. Throws Unsupported if the contents are too large to bind.
+  [[nodiscard]] Slice binding(bool exact, uint64_t most_bytes) const;
+
   void record_guards(Commands& commands) const;
 
   static Fault check_guards(Device& device, std::span<const GuardedBuffer* const> buffers);

@@ -39,9 +39,9 @@ Job::Job(Device& device, Plan plan, std::span<const GuardedBuffer> ports)
   if (!commands.empty()) device_.submit(commands);
 }
 
-Slice Job::buffer(BufferId id) const {
+const GuardedBuffer& Job::guarded(BufferId id) const {
   const auto index = static_cast<size_t>(id);
-  return (index < ports_.size() ? ports_[index] : scratch_.at(index - ports_.size())).contents();
+  return index < ports_.size() ? ports_[index] : scratch_.at(index - ports_.size());
 }
 
 std::vector<uint32_t> Job::constants_of(const Pass& pass) const {
@@ -65,7 +65,11 @@ command::Dispatch Job::dispatch_of(const Pass& pass, const Pipeline& pipeline) c
   std::visit(Overloaded{[&](Grid grid) { dispatch.groups = grid; },
                         [&](BufferId arguments) { dispatch.groups = buffer(arguments); }},
              pass.groups);
-  for (const BufferId id : pass.bindings) dispatch.bindings.push_back(buffer(id));
+  for (const uint32_t number : pipeline.bindings) {
+    dispatch.bindings.push_back(
+        guarded(pass.bindings.at(number))
+            .binding(pipeline.asks_lengths, device_.info().limits.binding_bytes));
+  }
   return dispatch;
 }
 

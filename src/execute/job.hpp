@@ -31,9 +31,10 @@ class Job {
   [[nodiscard]] const Plan& plan() const { return plan_; }
   [[nodiscard]] const Pipeline& pipeline(size_t pass) const { return *pipelines_[pass]; }
   [[nodiscard]] std::span<const GuardedBuffer> scratch() const { return scratch_; }
-  [[nodiscard]] Slice buffer(BufferId id) const;
+  [[nodiscard]] Slice buffer(BufferId id) const { return guarded(id).contents(); }
 
  private:
+  [[nodiscard]] const GuardedBuffer& guarded(BufferId id) const;
   [[nodiscard]] command::Dispatch dispatch_of(const Pass& pass, const Pipeline& pipeline) const;
   [[nodiscard]] std::vector<uint32_t> constants_of(const Pass& pass) const;
 

@@ -99,6 +99,7 @@ Fault Workspace::check_inputs() {
 }
 
 Fault Workspace::checked_run(Job& job) {
+  tile_ = job.plan().tile;
   poison_outputs();
   job.run();
   const Fault outside = check_guards(job);

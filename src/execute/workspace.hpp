@@ -22,6 +22,7 @@ class Workspace final : public Outputs {
   [[nodiscard]] Fault checked_run(Job& job);
 
   void read(BufferId port, uint64_t begin, uint64_t end, const Visitor& visit) override;
+  [[nodiscard]] uint64_t tile() const override { return tile_; }
 
   [[nodiscard]] std::span<const GuardedBuffer> buffers() const { return buffers_; }
   [[nodiscard]] uint64_t input_fingerprint() const;
@@ -36,6 +37,7 @@ class Workspace final : public Outputs {
   std::vector<Port> ports_;
   std::vector<GuardedBuffer> buffers_;
   std::unique_ptr<DataSet> data_;
+  uint64_t tile_ = 0;
   std::vector<std::vector<uint64_t>> block_hashes_;  // for each port; empty for an output
 };
 

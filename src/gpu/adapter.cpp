@@ -17,6 +17,7 @@ constexpr std::array kOptionalExtensions{
     VK_EXT_SHADER_ATOMIC_FLOAT_EXTENSION_NAME,
     VK_EXT_SHADER_ATOMIC_FLOAT_2_EXTENSION_NAME,
     VK_KHR_PIPELINE_EXECUTABLE_PROPERTIES_EXTENSION_NAME,
+    VK_KHR_SHADER_NON_SEMANTIC_INFO_EXTENSION_NAME,
     "VK_KHR_portability_subset",  // must be enabled wherever it is offered
 };
 
@@ -140,10 +141,13 @@ void Adapter::describe_properties() {
                  .shared_bytes = limits.maxComputeSharedMemorySize,
                  // Drivers may compute offsets within a buffer in 32 bits.
                  .buffer_bytes = std::min(v11.maxMemoryAllocationSize, 4 * kGiB),
+                 .binding_bytes = limits.maxStorageBufferRange,
                  .memory_bytes = largest_local_heap(physical_.getMemoryProperties()),
                  .least_subgroup_size = v11.subgroupSize,
                  .most_subgroup_size = v11.subgroupSize};
   if (has_subgroup_operations(v11)) info.features.insert(Feature::kSubgroups);
+  if (v11.subgroupSupportedStages & vk::ShaderStageFlagBits::eCompute)
+    subgroup_operations_ = v11.subgroupSupportedOperations;
 }
 
 void Adapter::describe_features() {
@@ -164,6 +168,9 @@ void Adapter::describe_features() {
            {Feature::kFloat64AtomicMinMax, min_max.shaderBufferFloat64AtomicMinMax}}) {
     if (offered == VK_TRUE) entry_.info.features.insert(feature);
   }
+  spirv_features_ = spirv_features(chain, subgroup_operations_);
+  if (offers(VK_KHR_SHADER_NON_SEMANTIC_INFO_EXTENSION_NAME))
+    spirv_features_.insert("SPV_KHR_non_semantic_info");
   if (v12.bufferDeviceAddress != VK_TRUE) {
     entry_.defect = "it lacks bufferDeviceAddress; update its driver";
   }

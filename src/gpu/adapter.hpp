@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "execute/device.hpp"
+#include "gpu/spirv_features.hpp"
 #include "gpu/vulkan.hpp"
 
 namespace gpubench {
@@ -22,15 +23,11 @@ class Adapter {
 
   [[nodiscard]] bool can_require_full_subgroups() const { return full_subgroups_; }
   [[nodiscard]] bool has_statistics() const { return statistics_; }
+  [[nodiscard]] bool allows_in_spirv(std::string_view name) const {
+    return spirv_features_.contains(name);
+  }
 
  private:
-  using FeatureChain =
-      vk::StructureChain<vk::PhysicalDeviceFeatures2, vk::PhysicalDeviceVulkan12Features,
-                         vk::PhysicalDeviceSubgroupSizeControlFeatures,
-                         vk::PhysicalDeviceShaderAtomicFloatFeaturesEXT,
-                         vk::PhysicalDeviceShaderAtomicFloat2FeaturesEXT,
-                         vk::PhysicalDevicePipelineExecutablePropertiesFeaturesKHR>;
-
   [[nodiscard]] bool offers(std::string_view extension) const;
   void query_features(FeatureChain& chain) const;
   void describe_properties();
@@ -40,6 +37,8 @@ class Adapter {
   std::vector<vk::ExtensionProperties> extensions_;
   std::vector<uint32_t> timed_families_;
   DeviceEntry entry_;
+  vk::SubgroupFeatureFlags subgroup_operations_;
+  std::set<std::string_view> spirv_features_;
   bool full_subgroups_ = false;
   bool statistics_ = false;
 };

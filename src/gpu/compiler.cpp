@@ -3,6 +3,7 @@
 #include <cstring>
 #include <deque>
 #include <memory>
+#include <set>
 
 #include <shaderc/shaderc.hpp>
 
@@ -18,30 +19,36 @@ constexpr uint64_t kLargestKernelBytes = 16 * kMiB;
 
 using Folder = std::optional<std::filesystem::path>;
 
-std::optional<std::string> find_source(const std::string& name, const Folder& folder) {
-  if (folder && std::filesystem::exists(*folder / name))
-    return read_file(*folder / name, kLargestKernelBytes);
+std::optional<std::string> find_on_disk(const std::filesystem::path& path) {
+  if (std::error_code ignored; !is_regular_file(path, ignored)) return std::nullopt;
+  return std::string(without_bom(read_file(path, kLargestKernelBytes)));
+}
+
+std::optional<std::string> find_built_in(const std::string& name, const Folder& folder) {
+  if (auto replacement = folder ? find_on_disk(*folder / name) : std::nullopt) return replacement;
   const auto file = embedded_kernels().find(name);
   if (file == embedded_kernels().end()) return std::nullopt;
   return std::string(file->second);
 }
 
-// "name" is looked for beside the including file and then from the top; <name> in the library.
+// "name" is looked for beside the including file first. Then a built-in kernel's is looked for from
+// the top of kernels/, and every name in the library.
 class Includer final : public shaderc::CompileOptions::IncluderInterface {
  public:
-  explicit Includer(Folder folder) : folder_(std::move(folder)) {}
+  Includer(const Kernel& kernel, Folder folder) : folder_(std::move(folder)) {
+    if (kernel.offer) on_disk_.insert(kernel.source);
+  }
 
   shaderc_include_result* GetInclude(const char* name, shaderc_include_type type,
-                                     const char* includer, size_t /*depth*/) override {
-    const std::filesystem::path base = type == shaderc_include_type_standard
-                                           ? "include"
-                                           : std::filesystem::path(includer).parent_path();
-    Included& file = files_.emplace_back(Included{.text = "no such file"});
-    for (const std::string& path : {(base / name).generic_string(), std::string(name)}) {
-      if (auto text = find_source(path, folder_)) {
-        file = {path, *std::move(text)};
-        break;
-      }
+                                     const char* includer, size_t depth) override {
+    constexpr size_t kDeepestInclude = 32;
+    Included& file = files_.emplace_back();
+    try {
+      if (depth > kDeepestInclude)
+        throw InputError("includes nest too deep; does a file include itself?");
+      file = find(name, type == shaderc_include_type_relative, includer);
+    } catch (const InputError& error) {
+      file.text = error.what();
     }
     file.result = {file.path.data(), file.path.size(), file.text.data(), file.text.size(), nullptr};
     return &file.result;
@@ -56,6 +63,23 @@ class Includer final : public shaderc::CompileOptions::IncluderInterface {
     shaderc_include_result result{};
   };
 
+  Included find(const std::string& name, bool is_quoted, const std::string& includer) {
+    const std::string beside =
+        (std::filesystem::path(includer).parent_path() / name).generic_string();
+    std::vector<std::string> built_in{"include/" + name};
+    if (is_quoted && on_disk_.contains(includer)) {
+      if (auto text = find_on_disk(beside))
+        return {*on_disk_.insert(beside).first, *std::move(text)};
+    } else if (is_quoted) {
+      built_in = {beside, name};
+    }
+    for (const std::string& path : built_in) {
+      if (auto text = find_built_in(path, folder_)) return {path, *std::move(text)};
+    }
+    throw InputError("no such file");
+  }
+
+  std::set<std::string> on_disk_;
   Folder folder_;
   std::deque<Included> files_;
 };
@@ -63,10 +87,13 @@ class Includer final : public shaderc::CompileOptions::IncluderInterface {
 }  // namespace
 
 std::vector<uint32_t> compile_kernel(const Kernel& kernel, const Folder& folder) {
-  const auto source = kernel.is_file ? read_file(kernel.source, kLargestKernelBytes)
-                                     : find_source(kernel.source, folder);
+  const auto source =
+      kernel.offer ? find_on_disk(kernel.source) : find_built_in(kernel.source, folder);
   if (!source) throw InputError("there is no kernel {}", kernel.source);
-  if (source->starts_with("\x03\x02\x23\x07")) {
+  if (source->starts_with("\x03\x02\x23\x07") || kernel.source.ends_with(".spv")) {
+    if (source->empty() || source->size() % kWordBytes != 0) {
+      throw InputError("{}: not valid SPIR-V: it has {} bytes", kernel.source, source->size());
+    }
     std::vector<uint32_t> words(source->size() / kWordBytes);
     std::memcpy(words.data(), source->data(), words.size() * kWordBytes);
     return words;
@@ -76,7 +103,7 @@ std::vector<uint32_t> compile_kernel(const Kernel& kernel, const Folder& folder)
   // NVIDIA's driver ignores [[unroll]], and then keeps a tile in memory instead of registers.
   options.SetOptimizationLevel(shaderc_optimization_level_performance);
   options.SetTargetEnvironment(shaderc_target_env_vulkan, shaderc_env_version_vulkan_1_2);
-  options.SetIncluder(std::make_unique<Includer>(folder));
+  options.SetIncluder(std::make_unique<Includer>(kernel, folder));
   for (const auto& [name, value] : kernel.defines) options.AddMacroDefinition(name, value);
 
   static const shaderc::Compiler compiler;

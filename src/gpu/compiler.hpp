@@ -9,8 +9,8 @@
 
 namespace gpubench {
 
-// GLSL to SPIR-V. A file in `folder` replaces the built-in one of the same path.
-// Throws InputError with the compiler's messages.
+// GLSL to SPIR-V, or SPIR-V as it is. A file in `folder` replaces the built-in one of the same
+// path. Throws InputError with the compiler's messages.
 std::vector<uint32_t> compile_kernel(const Kernel& kernel,
                                      const std::optional<std::filesystem::path>& folder);
 

@@ -1,5 +1,6 @@
 #include "gpu/pipelines.hpp"
 
+#include "gpu/admission.hpp"
 #include "gpu/compiler.hpp"
 #include "support/files.hpp"
 #include "support/fingerprint.hpp"
@@ -10,21 +11,22 @@ namespace {
 constexpr uint32_t kGuaranteedConstantBytes = 128;
 constexpr size_t kPipelinesPerGeneration = 256;
 
-void make_layouts(const vk::raii::Device& device, uint32_t count, VulkanPipeline& pipeline) {
+void make_layouts(const vk::raii::Device& device, VulkanPipeline& pipeline) {
+  const auto count = static_cast<uint32_t>(pipeline.bindings.size());
   std::vector<vk::DescriptorSetLayoutBinding> bindings;
   bindings.reserve(count);
-  for (uint32_t binding = 0; binding < count; ++binding) {
+  for (const uint32_t binding : pipeline.bindings) {
     bindings.push_back(
         {binding, vk::DescriptorType::eStorageBuffer, 1, vk::ShaderStageFlagBits::eCompute});
   }
-  pipeline.bindings = vk::raii::DescriptorSetLayout(
+  pipeline.set_layout = vk::raii::DescriptorSetLayout(
       device,
       vk::DescriptorSetLayoutCreateInfo{.bindingCount = count, .pBindings = bindings.data()});
   const vk::PushConstantRange range{.stageFlags = vk::ShaderStageFlagBits::eCompute,
                                     .size = kGuaranteedConstantBytes};
   pipeline.layout = vk::raii::PipelineLayout(
       device, vk::PipelineLayoutCreateInfo{.setLayoutCount = count > 0 ? 1U : 0U,
-                                           .pSetLayouts = &*pipeline.bindings,
+                                           .pSetLayouts = &*pipeline.set_layout,
                                            .pushConstantRangeCount = 1,
                                            .pPushConstantRanges = &range});
 }
@@ -59,6 +61,16 @@ std::shared_ptr<const Pipeline> Pipelines::get(const Kernel& kernel) {
 std::shared_ptr<const Pipeline> Pipelines::build(const Kernel& kernel) const {
   const std::vector<uint32_t> spirv = compile_kernel(kernel, options_.kernel_folder);
   if (options_.spirv_folder) dump_spirv(*options_.spirv_folder, kernel, spirv);
+  auto pipeline = std::make_shared<VulkanPipeline>();
+  bool whole_subgroups = kernel.subgroup_size != 0;
+  if (kernel.offer) {
+    const ShaderInterface needs = inspect_shader(spirv, kernel);
+    admit_kernel(kernel, *kernel.offer, needs, adapter_);
+    pipeline->bindings.assign(needs.bindings.begin(), needs.bindings.end());
+    pipeline->asks_lengths = needs.asks_lengths;
+    whole_subgroups = fills_subgroups(needs, kernel.subgroup_size);
+  }
+
   const vk::raii::ShaderModule module(
       device_,
       vk::ShaderModuleCreateInfo{.codeSize = std::span(spirv).size_bytes(), .pCode = spirv.data()});
@@ -72,8 +84,7 @@ std::shared_ptr<const Pipeline> Pipelines::build(const Kernel& kernel) const {
   const vk::SpecializationInfo specialization{static_cast<uint32_t>(entries.size()), entries.data(),
                                               values.size() * kWordBytes, values.data()};
 
-  auto pipeline = std::make_shared<VulkanPipeline>();
-  make_layouts(device_, kernel.bindings, *pipeline);
+  make_layouts(device_, *pipeline);
   vk::ComputePipelineCreateInfo create{.stage = {.stage = vk::ShaderStageFlagBits::eCompute,
                                                  .module = *module,
                                                  .pName = kernel.entry.c_str(),
@@ -81,7 +92,7 @@ std::shared_ptr<const Pipeline> Pipelines::build(const Kernel& kernel) const {
                                        .layout = *pipeline->layout};
   const vk::PipelineShaderStageRequiredSubgroupSizeCreateInfo pin{.requiredSubgroupSize =
                                                                       kernel.subgroup_size};
-  if (kernel.subgroup_size != 0) {
+  if (whole_subgroups) {
     if (adapter_.entry().info.limits.can_pin_subgroups()) create.stage.pNext = &pin;
     if (adapter_.can_require_full_subgroups()) {
       create.stage.flags = vk::PipelineShaderStageCreateFlagBits::eRequireFullSubgroups;

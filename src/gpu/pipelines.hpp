@@ -12,7 +12,7 @@
 namespace gpubench {
 
 struct VulkanPipeline final : Pipeline {
-  vk::raii::DescriptorSetLayout bindings = nullptr;
+  vk::raii::DescriptorSetLayout set_layout = nullptr;
   vk::raii::PipelineLayout layout = nullptr;
   vk::raii::Pipeline handle = nullptr;
 };

@@ -81,20 +81,20 @@ class Recorder {
         target_.device
             .allocateDescriptorSets({.descriptorPool = target_.descriptors,
                                      .descriptorSetCount = 1,
-                                     .pSetLayouts = &*pipeline.bindings})
+                                     .pSetLayouts = &*pipeline.set_layout})
             .front()
             .release();
-    std::vector<vk::DescriptorBufferInfo> buffers;
-    for (const Slice& slice : slices) {
-      // A range cannot be empty, so an empty buffer is bound as the start of its guard band.
-      buffers.push_back({handle_of(slice), slice.offset, std::max(slice.bytes, kWordBytes)});
+    for (size_t index = 0; index < slices.size(); ++index) {
+      const Slice& slice = slices[index];
+      const vk::DescriptorBufferInfo buffer{handle_of(slice), slice.offset, slice.bytes};
+      target_.device.updateDescriptorSets(
+          vk::WriteDescriptorSet{.dstSet = set,
+                                 .dstBinding = pipeline.bindings[index],
+                                 .descriptorCount = 1,
+                                 .descriptorType = vk::DescriptorType::eStorageBuffer,
+                                 .pBufferInfo = &buffer},
+          {});
     }
-    target_.device.updateDescriptorSets(
-        vk::WriteDescriptorSet{.dstSet = set,
-                               .descriptorCount = static_cast<uint32_t>(buffers.size()),
-                               .descriptorType = vk::DescriptorType::eStorageBuffer,
-                               .pBufferInfo = buffers.data()},
-        {});
     out_.bindDescriptorSets(vk::PipelineBindPoint::eCompute, *pipeline.layout, 0, set, {});
   }
 

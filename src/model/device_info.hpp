@@ -67,6 +67,7 @@ struct DeviceLimits {
   uint32_t groups_y = 0;
   uint32_t shared_bytes = 0;
   uint64_t buffer_bytes = 0;
+  uint64_t binding_bytes = 0;
   uint64_t memory_bytes = 0;
   // The subgroup sizes that can be pinned, which are equal where there is no choice.
   uint32_t least_subgroup_size = 1;

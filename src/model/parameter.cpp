@@ -35,9 +35,11 @@ std::string list_text(const std::vector<uint32_t>& counts) {
 }  // namespace
 
 std::string value_text(const Value& value) {
-  return std::visit(Overloaded{[](const CountList& list) { return list_text(list.counts()); },
-                               [](const auto& plain) { return fmt::format("{}", plain); }},
-                    value);
+  return std::visit(
+      Overloaded{[](const CountList& list) { return list_text(list.counts()); },
+                 [](const FilePath& file) { return printable(file.path.filename().string()); },
+                 [](const auto& plain) { return fmt::format("{}", plain); }},
+      value);
 }
 
 std::string domain_text(const Domain& domain) {
@@ -49,7 +51,11 @@ std::string domain_text(const Domain& domain) {
           [](const Choice& choice) {
             return fmt::format("one of {}", fmt::join(choice.names, ", "));
           },
-          [](Counts) -> std::string { return "a list of whole numbers"; }},
+          [](Counts) -> std::string { return "a list of whole numbers"; },
+          [](File) -> std::string { return "a file's path, relative to the config"; },
+          [](NumberOrName kind) -> std::string {
+            return kind.is_macro ? "one number or word" : "a name or a number";
+          }},
       domain);
 }
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <filesystem>
 #include <memory>
 #include <optional>
 #include <string>
@@ -26,7 +27,14 @@ class CountList {
   std::shared_ptr<const std::vector<uint32_t>> counts_;
 };
 
-using Value = std::variant<bool, uint64_t, double, std::string, CountList>;
+// Ids and results show only its name, so that they do not depend on where the config lies.
+struct FilePath {
+  std::filesystem::path path;
+
+  bool operator==(const FilePath&) const = default;
+};
+
+using Value = std::variant<bool, uint64_t, double, std::string, CountList, FilePath>;
 
 // Short enough for an id: a long list of counts appears as its length and a hash.
 std::string value_text(const Value& value);
@@ -51,8 +59,13 @@ struct Choice {
 };
 
 struct Counts {};
+struct File {};
+// A whole number or else text. A macro's text is one number or word, so that it cannot add code.
+struct NumberOrName {
+  bool is_macro = false;
+};
 
-using Domain = std::variant<Flag, Whole, Real, Choice, Counts>;
+using Domain = std::variant<Flag, Whole, Real, Choice, Counts, File, NumberOrName>;
 
 // What a value must be, as in "expected ...".
 std::string domain_text(const Domain& domain);

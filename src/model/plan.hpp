@@ -24,13 +24,22 @@ inline constexpr uint32_t kMostBindings = 16;
 
 using Defines = std::map<std::string, std::string>;
 
+inline std::string macro_flag(bool set) { return set ? "1" : "0"; }
+
+// What a user's kernel may use. It is checked against this before it runs.
+struct Offer {
+  std::map<uint32_t, std::string> bindings;  // the storage buffers of set 0, and their names
+  uint32_t constant_words = 0;
+
+  auto operator<=>(const Offer&) const = default;
+};
+
 struct Kernel {
-  std::string source;    // its path within kernels/, unless it is a file
-  bool is_file = false;  // GLSL or SPIR-V on disk
+  std::string source;          // its path within kernels/, or a user's GLSL or SPIR-V file
+  std::optional<Offer> offer;  // set for a user's file
   std::string entry = "main";
   Defines defines;
   std::map<uint32_t, uint32_t> specialization;
-  uint32_t bindings = 0;       // storage buffers in set 0
   uint32_t subgroup_size = 0;  // 0 if it uses no subgroup operations
 
   auto operator<=>(const Kernel&) const = default;
@@ -55,7 +64,7 @@ struct Pass {
   std::string label;
   Kernel kernel;
   std::vector<Argument> arguments;
-  std::vector<BufferId> bindings;
+  std::map<uint32_t, BufferId> bindings;
   std::variant<Grid, BufferId> groups;  // a buffer holds the arguments of an indirect dispatch
 };
 
@@ -80,6 +89,7 @@ struct Plan {
   std::optional<HostFinish> host_finish;
   Settings options;             // as given, or as chosen for this device
   std::vector<uint64_t> edges;  // the sizes at which the plan's shape changes, for `verify`
+  uint64_t tile = 0;            // inputs that a group takes, or 0
 };
 
 }  // namespace gpubench

@@ -117,22 +117,24 @@ void Planner::dispatch(PassSpec pass) {
   const uint64_t groups = std::max<uint64_t>(pass.groups, 1);
   pass.arguments.push_back({"group_count", groups});
   pass.defines["ARGUMENTS"] = declare(pass.arguments);
-  pass.defines.insert(defines_.begin(), defines_.end());
   Pass made{.label = std::move(pass.label),
-            .kernel = {.source = std::move(pass.source),
-                       .defines = std::move(pass.defines),
-                       .subgroup_size = lanes_ > 1 ? lanes_ : 0},
+            .kernel = {.source = std::move(pass.source), .defines = std::move(pass.defines)},
             .arguments = std::move(pass.arguments),
             .groups = grid_of(groups)};
   if (pass.indirect) made.groups = *pass.indirect;
-  (pass.prepares ? plan_.preparation : plan_.passes).push_back(std::move(made));
+  add(std::move(made), pass.prepares);
+}
+
+void Planner::add(Pass pass, bool prepares) {
+  pass.kernel.defines.insert(defines_.begin(), defines_.end());
+  pass.kernel.subgroup_size = lanes_ > 1 ? lanes_ : 0;
+  (prepares ? plan_.preparation : plan_.passes).push_back(std::move(pass));
 }
 
 void Planner::tile_edges(uint64_t size) {
-  if (lanes_ > 1) {
-    edge(lanes_);
-    edge(size / group_size_ * lanes_);
-  }
+  plan_.tile = size;
+  if (lanes_ > 1) edge(lanes_);
+  if (lanes_ > 1 && group_size_ > 0) edge(size / group_size_ * lanes_);
   edge(size);
   edge(size * 2);
   edge(size * (lanes_ + 2));  // more tiles than one step of a look-back sees

@@ -57,6 +57,8 @@ class Planner {
 
   BufferId scratch(std::string name, uint64_t bytes);
   void dispatch(PassSpec pass);
+  // A pass that brings its own arguments and grid. It gains the macros and the subgroup size.
+  void add(Pass pass, bool prepares = false);
   void finish_on_host(HostFinish finish) { plan_.host_finish = std::move(finish); }
 
   // Says that a group takes `size` inputs, so that `verify` tries sizes around each boundary.

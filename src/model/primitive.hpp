@@ -19,6 +19,8 @@ namespace gpubench {
 // Why something has no meaning for these settings on any device, or nothing.
 using Objection = std::optional<std::string>;
 
+struct CustomPasses;
+
 struct Variant {
   std::string name;
   std::string_view help;
@@ -26,6 +28,7 @@ struct Variant {
   Parameters options;
   std::function<Objection(const Settings&)> objection;
   std::function<void(const Problem&, Planner&)> plan;
+  std::shared_ptr<const CustomPasses> custom;  // set for a user's own
 };
 
 struct Primitive {

@@ -39,6 +39,13 @@ struct ProblemShape {
   std::string description;
 };
 
+// What a user's kernel is told about a problem. docs/custom-kernels.md lists it.
+struct Contract {
+  uint64_t size = 0;
+  std::vector<std::pair<std::string, uint64_t>> numbers;  // pushed after those that all have
+  Defines macros;
+};
+
 class Outputs {
  public:
   using Visitor = std::function<void(uint64_t offset, std::span<const std::byte> block)>;
@@ -47,6 +54,9 @@ class Outputs {
 
   // Hands the bytes [begin, end) of a port to `visit` in blocks, from several threads at once.
   virtual void read(BufferId port, uint64_t begin, uint64_t end, const Visitor& visit) = 0;
+
+  // The inputs that one group of the plan takes, or 0. It helps to explain a wrong output.
+  [[nodiscard]] virtual uint64_t tile() const = 0;
 };
 
 // What is wrong with an output, or nothing.
@@ -67,6 +77,7 @@ class Problem {
   virtual ~Problem() = default;
 
   [[nodiscard]] virtual ProblemShape shape() const = 0;
+  [[nodiscard]] virtual Contract contract() const = 0;
 
   // Variation 0 is the input that is timed. The others fit the same buffers and plans, but have
   // different answers, so that state left over from an earlier run cannot pass.

@@ -33,12 +33,19 @@ Settings Settings::with_fallbacks(const Parameters& parameters) const {
 std::string Settings::text() const {
   std::string result;
   for (const auto& [name, value] : values_) {
-    result +=
-        fmt::format("{}{}={}", result.empty() ? "" : ",", short_name(name), value_text(value));
+    // These two groups' members speak for themselves.
+    const bool is_plain = group_of(name) == "layout" || group_of(name) == "defines";
+    result += fmt::format("{}{}={}", result.empty() ? "" : ",", is_plain ? short_name(name) : name,
+                          value_text(value));
   }
   return result;
 }
 
 std::string_view short_name(std::string_view name) { return name.substr(name.rfind('.') + 1); }
+
+std::string_view group_of(std::string_view name) {
+  const size_t dot = name.find('.');
+  return name.substr(0, dot == std::string_view::npos ? 0 : dot);
+}
 
 }  // namespace gpubench

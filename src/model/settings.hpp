@@ -83,6 +83,8 @@ class Settings {
       return static_cast<T>(std::ranges::find(names, std::get<std::string>(value)) - names.begin());
     } else if constexpr (std::is_same_v<T, uint32_t>) {
       return static_cast<T>(std::get<uint64_t>(value));
+    } else if constexpr (std::is_same_v<T, Value>) {
+      return value;
     } else {
       return std::get<T>(value);
     }
@@ -91,7 +93,8 @@ class Settings {
   Values values_;
 };
 
-// "items" for "layout.items".
+// "items" and "layout" for "layout.items". A name without a dot has no group.
 std::string_view short_name(std::string_view name);
+std::string_view group_of(std::string_view name);
 
 }  // namespace gpubench

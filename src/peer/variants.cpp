@@ -40,13 +40,13 @@ std::vector<Argument> fold_arguments(Fold fold, uint64_t size, std::vector<Argum
 
 void plan_cub_scan(const ScanProblem& problem, Planner& planner) {
   plan_call(planner, "DeviceScan",
-            fold_arguments(problem.fold, problem.size,
+            fold_arguments(problem.fold, problem.input.size,
                            {{"exclusive", static_cast<uint64_t>(problem.mode)},
                             {"backward", static_cast<uint64_t>(problem.direction)}}));
 }
 
 void plan_cub_reduce(const ReduceProblem& problem, Planner& planner) {
-  plan_call(planner, "DeviceReduce", fold_arguments(problem.fold, problem.size));
+  plan_call(planner, "DeviceReduce", fold_arguments(problem.fold, problem.input.size));
 }
 
 void plan_cub_segments(const SegmentedProblem& problem, Planner& planner) {
@@ -66,14 +66,14 @@ void plan_cub_segments(const SegmentedProblem& problem, Planner& planner) {
 }
 
 void plan_cub_append(const AppendProblem& problem, Planner& planner) {
-  if (problem.rule.per_item > 1 || problem.groups_of || problem.capacity < problem.size) {
+  if (problem.rule.per_item > 1 || problem.groups_of || problem.capacity < problem.input.size) {
     throw Unsupported("DeviceSelect has no per_item, indirect_groups_of or capacity");
   }
   plan_call(planner, "DeviceSelect",
             {{"source", AppendProblem::kSource},
              {"target", AppendProblem::kTarget},
              {"total", AppendProblem::kTotal},
-             {"size", problem.size},
+             {"size", problem.input.size},
              {"keep_below", uint64_t{problem.rule.keep_below}}});
 }
 

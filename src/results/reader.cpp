@@ -12,7 +12,6 @@
 namespace gpubench {
 namespace {
 
-constexpr uint64_t kLargestResultBytes = 512 * kMiB;
 constexpr double kLongestTimeNs = 1e15;
 
 // An object of a result file. Keys that this release does not know are passed over.

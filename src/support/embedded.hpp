@@ -10,6 +10,8 @@ using EmbeddedFiles = std::map<std::string_view, std::string_view>;
 
 // The files of kernels/, by their path within it.
 const EmbeddedFiles& embedded_kernels();
+// The files of configs/.
+const EmbeddedFiles& embedded_configs();
 
 // The files of src/report/page/, and the chart library.
 const EmbeddedFiles& embedded_page();

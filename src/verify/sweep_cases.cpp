@@ -16,7 +16,8 @@ namespace {
 constexpr size_t kInputStride = 5;
 
 bool describes_input(std::string_view name) {
-  return name == "size" || name == "capacity" || name == "repeats" || name.starts_with("layout.");
+  return name == "size" || name == "capacity" || name == "repeats" || group_of(name) == "layout" ||
+         group_of(name) == "values";
 }
 
 std::vector<Value> values_to_try(const Parameter& parameter) {
@@ -60,7 +61,9 @@ class SubjectSweep {
  private:
   [[nodiscard]] std::vector<Factor> factors() const {
     std::vector<Factor> factors;
-    for (const Parameters& parameters : {primitive_.parameters, subject_.variant->options}) {
+    // A user's kernel need only solve the problem that its config states.
+    const Parameters problem = subject_.variant->custom ? Parameters() : primitive_.parameters;
+    for (const Parameters& parameters : {problem, subject_.variant->options}) {
       for (const Parameter* parameter : parameters) {
         if (describes_input(parameter->name) || subject_.fixed.has(*parameter)) continue;
         if (auto values = values_to_try(*parameter); !values.empty()) {

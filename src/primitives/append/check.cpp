@@ -18,13 +18,18 @@ consteval uint32_t inverse(uint32_t odd) {
 }
 
 // Random-looking values that are all different, so that an output names the input it came from.
-// That makes the exact multiset check a bit mask, where it would otherwise be a sort.
-class DistinctValues {
+// That makes the exact multiset check a bit mask, where it would otherwise be a sort. A user's
+// values take their place as they are.
+class AppendValues {
  public:
-  DistinctValues(uint64_t seed, uint32_t variation)
-      : key_(static_cast<uint32_t>(Random(seed).bits(variation))) {}
+  AppendValues(const AppendProblem& problem, uint32_t variation)
+      : given_(problem.input.given<uint32_t>(variation)),
+        key_(static_cast<uint32_t>(Random(problem.seed).bits(variation))) {}
+
+  [[nodiscard]] bool are_distinct() const { return given_ == nullptr; }
 
   [[nodiscard]] uint32_t at(uint64_t index) const {
+    if (given_ != nullptr) return given_[index];
     return spread(spread(spread(static_cast<uint32_t>(index) + key_) * kFirst) * kSecond);
   }
 
@@ -39,15 +44,16 @@ class DistinctValues {
   // Its own inverse.
   static uint32_t spread(uint32_t word) { return word ^ word >> 16; }
 
+  const uint32_t* given_;
   uint32_t key_;
 };
 
 constexpr uint64_t kInputsPerBlock = uint64_t{1} << 14;
 
 // The first slot of each block of inputs, and the total at the end.
-std::vector<uint64_t> block_starts(const AppendProblem& problem, DistinctValues values) {
-  std::vector<uint64_t> starts(divide_up(problem.size, kInputsPerBlock) + 1);
-  parallel_ranges(problem.size, kInputsPerBlock, [&](uint64_t begin, uint64_t end) {
+std::vector<uint64_t> block_starts(const AppendProblem& problem, AppendValues values) {
+  std::vector<uint64_t> starts(divide_up(problem.input.size, kInputsPerBlock) + 1);
+  parallel_ranges(problem.input.size, kInputsPerBlock, [&](uint64_t begin, uint64_t end) {
     uint64_t slots = 0;
     for (uint64_t index = begin; index < end; ++index)
       slots += problem.rule.slots(values.at(index));
@@ -61,7 +67,7 @@ class AppendData final : public DataSet {
  public:
   AppendData(AppendProblem problem, uint32_t variation)
       : problem_(std::move(problem)),
-        values_(problem_.seed, variation),
+        values_(problem_, variation),
         starts_(block_starts(problem_, values_)),
         total_(starts_.back()) {}
 
@@ -72,7 +78,8 @@ class AppendData final : public DataSet {
 
   [[nodiscard]] Fault check(Outputs& outputs) const override {
     const uint64_t written = std::min(total_, problem_.capacity);
-    Fault fault = check_values(outputs, written);
+    Fault fault = problem_.ordered || values_.are_distinct() ? check_values(outputs, written)
+                                                             : check_sorted(outputs, written);
     if (!fault) fault = check_word(outputs, AppendProblem::kTotal, "total", 0, total_);
     if (!fault) {
       fault = check_unwritten(outputs, AppendProblem::kTarget, "target", kWordBytes, written,
@@ -84,7 +91,7 @@ class AppendData final : public DataSet {
 
  private:
   [[nodiscard]] Fault check_values(Outputs& outputs, uint64_t written) const {
-    ClaimMask masks(problem_.ordered ? 0 : problem_.size * problem_.rule.per_item);
+    ClaimMask masks(problem_.ordered ? 0 : problem_.input.size * problem_.rule.per_item);
     Mismatches all;
     outputs.read(AppendProblem::kTarget, 0, written * kWordBytes,
                  [&](uint64_t offset, std::span<const std::byte> block) {
@@ -98,12 +105,33 @@ class AppendData final : public DataSet {
     return all.fault("target", written);
   }
 
+  [[nodiscard]] Fault check_sorted(Outputs& outputs, uint64_t written) const {
+    std::vector<uint32_t> found(written);
+    outputs.read(AppendProblem::kTarget, 0, written * kWordBytes,
+                 [&](uint64_t offset, std::span<const std::byte> block) {
+                   std::ranges::copy(view_as<uint32_t>(block), &found[offset / kWordBytes]);
+                 });
+    std::vector<uint32_t> kept;
+    kept.reserve(total_);
+    for (uint64_t index = 0; index < problem_.input.size; ++index) {
+      kept.insert(kept.end(), problem_.rule.slots(values_.at(index)), values_.at(index));
+    }
+    std::ranges::sort(found);
+    std::ranges::sort(kept);
+    std::vector<uint32_t> extra;
+    std::ranges::set_difference(found, kept, std::back_inserter(extra));
+    if (extra.empty()) return std::nullopt;
+    return fmt::format("target: {} appears too often; {} of {} slots are wrong",
+                       is_poison(extra[0]) ? "an unwritten slot" : std::to_string(extra[0]),
+                       extra.size(), written);
+  }
+
   // If every slot claims a bit of its own, as many slots as bits leave nothing missing.
   void claim_all(std::span<const uint32_t> found, uint64_t slot, ClaimMask& masks,
                  Mismatches::Block& bad) const {
     for (const uint32_t value : found) {
       const uint64_t index = values_.index_of(value);
-      const uint32_t slots = index < problem_.size ? problem_.rule.slots(value) : 0;
+      const uint32_t slots = index < problem_.input.size ? problem_.rule.slots(value) : 0;
       uint32_t copy = 0;
       while (copy < slots && !masks.claim(index * problem_.rule.per_item + copy)) ++copy;
       if (copy == slots) {
@@ -158,7 +186,7 @@ class AppendData final : public DataSet {
   }
 
   AppendProblem problem_;
-  DistinctValues values_;
+  AppendValues values_;
   std::vector<uint64_t> starts_;
   uint64_t total_;
 };
@@ -166,7 +194,7 @@ class AppendData final : public DataSet {
 }  // namespace
 
 uint64_t count_slots(const AppendProblem& problem) {
-  return block_starts(problem, DistinctValues(problem.seed, 0)).back();
+  return block_starts(problem, AppendValues(problem, 0)).back();
 }
 
 std::unique_ptr<DataSet> AppendProblem::data(uint32_t variation) const {

@@ -61,33 +61,34 @@ std::vector<Settings> awkward_appends(std::span<const uint64_t> edges) {
 }  // namespace
 
 AppendProblem::AppendProblem(const Settings& settings)
-    : size(settings.get(kSize)),
+    : input(settings, ElementType::kU32),
       keep(settings.get(kKeep)),
       rule{keep_threshold(keep), settings.get(kPerItem), settings.get(kVarying)},
-      capacity(settings.find(kCapacity).value_or(size * rule.per_item)),
+      capacity(settings.find(kCapacity).value_or(input.size * rule.per_item)),
       groups_of(settings.find(kIndirectGroupsOf)),
       ordered(settings.get(kOrdered)),
       seed(settings.get(kSeed)) {
-  if (size * rule.per_item > kMostElements) {
-    throw BadSetting(kPerItem,
-                     fmt::format("makes up to {} outputs; expected at most {}",
-                                 count_text(size * rule.per_item), count_text(kMostElements)));
+  if (input.size * rule.per_item > kMostElements) {
+    throw BadSetting(
+        kPerItem, fmt::format("makes up to {} outputs; expected at most {}",
+                              count_text(input.size * rule.per_item), count_text(kMostElements)));
   }
 }
 
 uint64_t AppendProblem::most_groups() const {
-  return divide_up(size * rule.per_item, groups_of.value_or(1));
+  return divide_up(input.size * rule.per_item, groups_of.value_or(1));
 }
 
 ProblemShape AppendProblem::shape() const {
   ProblemShape shape{
-      .ports = {{"source", Role::kInput, size * kWordBytes, size * kWordBytes},
+      .ports = {{"source", Role::kInput, input.size * kWordBytes, input.size * kWordBytes},
                 {"target", Role::kOutput, capacity * kWordBytes,
                  std::min(total, capacity) * kWordBytes},
                 {"total", Role::kOutput, kWordBytes, kWordBytes}},
-      .items = size,
-      .work = size + total,
-      .description = fmt::format("{} inputs, {:g}% kept", count_text(size), keep * 100)};
+      .items = input.size,
+      .work = input.size + total,
+      .host_bytes = input.host_bytes,
+      .description = fmt::format("{} inputs, {:g}% kept", count_text(input.size), keep * 100)};
   if (rule.per_item > 1) {
     shape.description +=
         fmt::format(", {}{} slots each", rule.varying ? "1 to " : "", rule.per_item);
@@ -103,9 +104,18 @@ ProblemShape AppendProblem::shape() const {
   return shape;
 }
 
+Contract AppendProblem::contract() const {
+  return {.size = input.size,
+          .numbers = {{"capacity", capacity}, {"keep_below", rule.keep_below}},
+          .macros = {{"BENCH_ORDERED", macro_flag(ordered)},
+                     {"BENCH_PER_ITEM", std::to_string(rule.per_item)},
+                     {"BENCH_VARYING", macro_flag(rule.varying)},
+                     {"BENCH_GROUPS_OF", std::to_string(groups_of.value_or(0))}}};
+}
+
 std::unique_ptr<Problem> AppendProblem::shrunk(uint64_t factor) const {
   AppendProblem smaller = *this;
-  smaller.size /= factor;
+  smaller.input.resize(input.size / factor);
   smaller.capacity /= factor;
   return counted(std::move(smaller));
 }
@@ -113,8 +123,8 @@ std::unique_ptr<Problem> AppendProblem::shrunk(uint64_t factor) const {
 Primitive append_primitive() {
   return {.name = "append",
           .help = "packs the u32 inputs that pass a test behind a counter",
-          .parameters = {&kSize, &kKeep, &kPerItem, &kVarying, &kIndirectGroupsOf, &kOrdered,
-                         &kCapacity, &kSeed},
+          .parameters = with_value_file({&kSize, &kKeep, &kPerItem, &kVarying, &kIndirectGroupsOf,
+                                         &kOrdered, &kCapacity, &kSeed}),
           .validate = validate_as<AppendProblem>,
           .make_problem = [](const Settings& settings,
                              const DeviceInfo&) { return counted(AppendProblem(settings)); },

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "model/primitive.hpp"
+#include "primitives/common/data_files.hpp"
 
 namespace gpubench {
 
@@ -27,13 +28,14 @@ struct AppendProblem final : Problem {
   explicit AppendProblem(const Settings& settings);
 
   [[nodiscard]] ProblemShape shape() const override;
+  [[nodiscard]] Contract contract() const override;
   [[nodiscard]] std::unique_ptr<DataSet> data(uint32_t variation) const override;
   [[nodiscard]] std::unique_ptr<Problem> shrunk(uint64_t factor) const override;
 
   // The most groups that the dispatch arguments can ask for.
   [[nodiscard]] uint64_t most_groups() const;
 
-  uint64_t size;
+  InputValues input;
   double keep;
   SlotRule rule;
   uint64_t capacity;

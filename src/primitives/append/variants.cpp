@@ -20,7 +20,7 @@ std::vector<Argument> plan_slots(const AppendProblem& problem, Planner& planner)
   planner.define("VARYING", static_cast<uint64_t>(problem.rule.varying));
   std::vector<Argument> arguments{
       {"source", AppendProblem::kSource}, {"target", AppendProblem::kTarget},
-      {"total", AppendProblem::kTotal},   {"size", problem.size},
+      {"total", AppendProblem::kTotal},   {"size", problem.input.size},
       {"capacity", problem.capacity},     {"keep_below", uint64_t{problem.rule.keep_below}}};
   if (problem.groups_of) {
     planner.define("GROUPS_OF", *problem.groups_of);
@@ -59,7 +59,7 @@ Variant classic_append(std::string name, std::string_view help, const std::strin
     planner.dispatch({.label = "append",
                       .source = "append/classic.comp",
                       .defines = {{"RESERVE", function}},
-                      .groups = divide_up(problem.size, group_size),
+                      .groups = divide_up(problem.input.size, group_size),
                       .arguments = arguments});
     plan_second_pass(problem, planner);
   };
@@ -74,11 +74,12 @@ void plan_tiled_append(const AppendProblem& problem, Planner& planner) {
   constexpr uint64_t kSizeWorthAPass = uint64_t{1} << 23;
   planner.prefer_subgroups();
   const bool look_back =
-      problem.ordered || planner.option(kLookBack, problem.size < kSizeWorthAPass);
+      problem.ordered || planner.option(kLookBack, problem.input.size < kSizeWorthAPass);
   const auto kernel = look_back ? TunedKernel::kOrderedAppend : TunedKernel::kAppend;
-  const TileShape tile = plan_tile(
-      planner, tuned_shape(kernel, planner.device(), problem.size, kWordBytes), 1, 2 * kWordBytes);
-  const uint64_t tiles = divide_up(problem.size, tile.size());
+  const TileShape tile =
+      plan_tile(planner, tuned_shape(kernel, planner.device(), problem.input.size, kWordBytes), 1,
+                2 * kWordBytes);
+  const uint64_t tiles = divide_up(problem.input.size, tile.size());
   planner.define("LOOK_BACK", static_cast<uint64_t>(look_back));
 
   auto arguments = plan_slots(problem, planner);

@@ -4,6 +4,15 @@
 
 namespace gpubench {
 
+namespace {
+
+const char* operator_macro(Op op) {
+  constexpr std::array kMacros{"GB_ADD", "GB_MUL", "GB_MIN", "GB_MAX", "GB_AND", "GB_OR", "GB_XOR"};
+  return kMacros.at(static_cast<size_t>(op));
+}
+
+}  // namespace
+
 Fold Fold::from(const Settings& settings) {
   const Fold fold{settings.get(kType), settings.get(kOp)};
   if (fold.is_float() && fold.op >= Op::kAnd) {
@@ -25,14 +34,20 @@ std::string glsl_type(ElementType type, uint32_t components) {
   return components == 1 ? kScalars.at(index) : fmt::format("{}{}", kVectors.at(index), components);
 }
 
+Defines with_fold_macros(Fold fold, Defines macros) {
+  macros.insert({{"BENCH_TYPE", glsl_type(fold.type, 1)},
+                 {"BENCH_BYTES", std::to_string(fold.bytes())},
+                 {"BENCH_OP", operator_macro(fold.op)}});
+  return macros;
+}
+
 void plan_fold(Planner& planner, Fold fold) {
   if (fold.type == ElementType::kF64) planner.require(Feature::kFloat64);
   if (fold.type == ElementType::kU64) {
     planner.require(Feature::kInt64);
     if (planner.lanes() > 1) planner.require(Feature::kSubgroupInt64);
   }
-  constexpr std::array kMacros{"GB_ADD", "GB_MUL", "GB_MIN", "GB_MAX", "GB_AND", "GB_OR", "GB_XOR"};
-  planner.define("OP", kMacros.at(static_cast<size_t>(fold.op)));
+  planner.define("OP", operator_macro(fold.op));
   planner.define("VALUE", glsl_type(fold.type, 1));
   planner.define("VALUE_BYTES", fold.bytes());
   planner.define("Chunk", glsl_type(fold.type, static_cast<uint32_t>(16 / fold.bytes())));

@@ -5,6 +5,7 @@
 #include <string>
 
 #include "model/planner.hpp"
+#include "model/problem.hpp"
 #include "model/settings.hpp"
 #include "primitives/common/fold_kind.hpp"
 
@@ -26,6 +27,9 @@ inline const Key<Op> kOp{{
 
 // GLSL's name for a vector of `components` elements, or for the scalar.
 std::string glsl_type(ElementType type, uint32_t components);
+
+// `macros`, with those that tell a user's kernel of the fold.
+Defines with_fold_macros(Fold fold, Defines macros);
 
 // Requires the type's features and defines the macros of kernels/common/fold.glsl.
 // Call it after choosing whether to use subgroups.

@@ -19,11 +19,14 @@ class FoldData final : public DataSet {
  public:
   explicit FoldData(const FoldSpec& spec)
       : segments_(spec.segments),
+        input_(spec.input),
+        given_(input_.given<T>(spec.variation)),
         size_(segments_->total()),
         scan_(spec.scan),
         backward_(spec.placement == Placement::kBackward),
         values_(Random(spec.seed).fork(spec.variation), size_, spec.variation),
-        rotation_(spec.placement == Placement::kRotated ? rotation_for(spec) : 0) {}
+        rotation_(spec.placement == Placement::kRotated && given_ == nullptr ? rotation_for(spec)
+                                                                             : 0) {}
 
   void fill(BufferId port, uint64_t offset, std::span<std::byte> block) const override {
     if (port == FoldPorts::kOffsets) {
@@ -33,7 +36,7 @@ class FoldData final : public DataSet {
     uint64_t index = offset / sizeof(T);
     for (T& element : view_as<T>(block)) {
       const uint64_t position = mirrored(index++) + rotation_;
-      element = values_[position < size_ ? position : position - size_];
+      element = at(position < size_ ? position : position - size_);
     }
   }
 
@@ -56,13 +59,13 @@ class FoldData final : public DataSet {
                    for (uint64_t position = begin; position < begin + found.size(); ++position) {
                      for (; segments_->end(segment) == position; ++segment) running = {};
                      const Total before = running;
-                     running.add(values_[position]);
+                     running.add(at(position));
                      const uint64_t index = mirrored(position);
                      compare(mode == Mode::kExclusive ? before : running, found[index - first],
-                             index, bad);
+                             index, position - segments_->begin(segment), bad);
                    }
                  });
-    return all.fault("target", size_);
+    return all.fault("target", size_, outputs.tile());
   }
 
   [[nodiscard]] Fault check_totals(Outputs& outputs) const {
@@ -75,7 +78,7 @@ class FoldData final : public DataSet {
           uint64_t segment = offset / sizeof(T);
           for (const T found : view_as<T>(block)) {
             compare(fold_range(carries, segments_->begin(segment), segments_->end(segment)), found,
-                    segment, bad);
+                    segment, segments_->count(segment), bad);
             ++segment;
           }
         });
@@ -94,8 +97,12 @@ class FoldData final : public DataSet {
     return backward_ ? size_ - 1 - index : index;
   }
 
+  [[nodiscard]] T at(uint64_t position) const {
+    return given_ != nullptr ? given_[mirrored(position)] : values_[position];
+  }
+
   [[nodiscard]] Total fold_onto(Total total, uint64_t begin, uint64_t end) const {
-    for (uint64_t position = begin; position < end; ++position) total.add(values_[position]);
+    for (uint64_t position = begin; position < end; ++position) total.add(at(position));
     return total;
   }
 
@@ -124,13 +131,18 @@ class FoldData final : public DataSet {
     return fold_onto(carries[block], block * kBlock, end);
   }
 
-  void compare(const Total& expected, T found, uint64_t index, Mismatches::Block& bad) const {
-    if (expected.accepts(found, values_.exact())) [[likely]]
+  // A user's floats may all round the same way, so they get the worst case of so many operations.
+  void compare(const Total& expected, T found, uint64_t index, uint64_t operations,
+               Mismatches::Block& bad) const {
+    const double slack = given_ != nullptr ? static_cast<double>(operations + 1) : values_.slack();
+    if (expected.accepts(found, slack)) [[likely]]
       return;
     bad.add(index, [value = expected.value(), found] { return mismatch_text(value, found); });
   }
 
   std::shared_ptr<const Layout> segments_;
+  InputValues input_;
+  const T* given_;
   uint64_t size_;
   std::optional<Mode> scan_;
   bool backward_;

@@ -5,6 +5,7 @@
 #include <optional>
 
 #include "model/problem.hpp"
+#include "primitives/common/data_files.hpp"
 #include "primitives/common/fold.hpp"
 #include "primitives/common/layout.hpp"
 #include "primitives/common/parameters.hpp"
@@ -21,6 +22,7 @@ enum class Placement : uint8_t {
 struct FoldSpec {
   Fold fold;
   std::shared_ptr<const Layout> segments;
+  InputValues input;
   uint64_t seed = 0;
   uint32_t variation = 0;
   Placement placement = Placement::kForward;

@@ -5,7 +5,9 @@
 #include <cmath>
 #include <functional>
 #include <numbers>
+#include <numeric>
 
+#include "primitives/common/data_files.hpp"
 #include "primitives/common/parameters.hpp"
 #include "support/parallel.hpp"
 #include "support/random.hpp"
@@ -33,6 +35,10 @@ const Key<double> kExponent{
     {"layout.exponent", "E in floor(u^-E), with u uniform in (0, 1]", Real{.most = 16}}};
 const Key<double> kZeros{
     {"layout.zeros", "the share of drawn counts that become zero (default 0)", Real{.most = 1}}};
+
+const FileKeys kLayoutFile("layout.file", "layout.column", "layout.format", "your own counts");
+const Key<bool> kHoldsOffsets{
+    {"layout.offsets", "the file holds where each item starts, and the end of the last", Flag{}}};
 
 // u^-exponent from the four basic operations alone, which unlike std::pow give the same bits on
 // every platform.
@@ -67,16 +73,28 @@ void allow_only(const Settings& settings, std::string_view form, const Parameter
   }
 }
 
-CountRule pattern_rule(const Settings& settings) {
-  allow_only(settings, "pattern", {&kLayoutCounts, &kLayoutRounds});
-  const CountList pattern = settings.get(kLayoutCounts);
+CountList file_counts(const Settings& settings) {
+  const bool offsets = settings.find(kHoldsOffsets).value_or(false);
+  NumberFile source = kLayoutFile.source(settings, kMostItems + (offsets ? 1 : 0));
+  source.ascending = offsets;
+  if (!offsets) source.largest = kMostElements;
+  std::vector<uint32_t> counts = read_numbers<uint32_t>(source);
+  if (offsets) {
+    std::adjacent_difference(counts.begin(), counts.end(), counts.begin());
+    counts.erase(counts.begin());
+  }
+  return CountList(std::move(counts));
+}
+
+CountRule pattern_rule(const Settings& settings, const CountList& pattern,
+                       const Parameter& origin) {
   const auto& counts = pattern.counts();
   const uint64_t items = counts.size() * settings.find(kLayoutRounds).value_or(1);
   if (items > kMostItems) {
     throw BadSetting(kLayoutRounds, fmt::format("makes {} items; expected at most {}",
                                                 count_text(items), count_text(kMostItems)));
   }
-  return {items, counts.empty() ? 0 : std::ranges::max(counts), &kLayoutCounts,
+  return {items, counts.empty() ? 0 : std::ranges::max(counts), &origin,
           [pattern](uint64_t item) { return pattern.counts()[item % pattern.counts().size()]; }};
 }
 
@@ -102,9 +120,19 @@ std::function<uint32_t(uint64_t)> drawn_counts(const Settings& settings, Random 
 }
 
 CountRule count_rule(const Settings& settings) {
-  if (settings.has(kLayoutCounts)) return pattern_rule(settings);
+  if (settings.has(kLayoutFile.file)) {
+    allow_only(settings, "file",
+               {&kLayoutFile.file, &kLayoutFile.column, &kLayoutFile.format, &kHoldsOffsets,
+                &kLayoutRounds});
+    return pattern_rule(settings, file_counts(settings), kLayoutFile.file);
+  }
+  if (settings.has(kLayoutCounts)) {
+    allow_only(settings, "pattern", {&kLayoutCounts, &kLayoutRounds});
+    return pattern_rule(settings, settings.get(kLayoutCounts), kLayoutCounts);
+  }
   if (!settings.has(kDistribution)) {
-    throw BadSetting(kLayoutCounts, R"(is missing; a layout needs "counts" or "distribution")");
+    throw BadSetting(kLayoutCounts,
+                     R"(is missing; a layout needs "counts", "distribution" or "file")");
   }
   const Random random(settings.get(kSeed));
   return {settings.get(kLayoutItems), settings.get(kLayoutMax), &kLayoutItems,
@@ -125,8 +153,10 @@ Settings uniform_layout(uint64_t items, uint64_t least, uint64_t most) {
 }  // namespace
 
 Parameters layout_parameters_and(const Parameters& others) {
-  Parameters parameters{&kLayoutCounts, &kLayoutRounds, &kDistribution, &kLayoutItems,
-                        &kLayoutMin,    &kLayoutMax,    &kExponent,     &kZeros};
+  Parameters parameters{
+      &kLayoutCounts,    &kLayoutRounds,      &kDistribution,      &kLayoutItems,
+      &kLayoutMin,       &kLayoutMax,         &kExponent,          &kZeros,
+      &kLayoutFile.file, &kLayoutFile.column, &kLayoutFile.format, &kHoldsOffsets};
   parameters.insert(parameters.end(), others.begin(), others.end());
   return parameters;
 }

@@ -17,14 +17,22 @@ Mismatches::Block::~Block() {
   all_.count_ += count_;
 }
 
-Fault Mismatches::fault(std::string_view port, uint64_t checked) const {
+Fault Mismatches::fault(std::string_view port, uint64_t checked, uint64_t tile) const {
   if (count_ == 0) return std::nullopt;
   std::string text = fmt::format("{}[{}]: {}", port, first_, description_);
   if (checked > 1) {
     text += fmt::format("; {} of {} {} wrong", count_text(count_), count_text(checked),
                         count_ == 1 ? "is" : "are");
   }
-  return text;
+  return text + tile_hint(first_, tile);
+}
+
+std::string tile_hint(uint64_t index, uint64_t tile) {
+  if (tile < 4 || index < tile - 1 || (index + 1) % tile > 2) return "";
+  return fmt::format(
+      "; this is at the edge where tile {} starts, with {} inputs a tile, so check what "
+      "passes between groups",
+      (index + 1) / tile, tile);
 }
 
 Fault check_word(Outputs& outputs, BufferId port, std::string_view name, uint64_t index,

@@ -37,7 +37,7 @@ class Mismatches {
   };
 
   // "target[512]: expected 7, found 8; 3 of 1,024 are wrong"
-  [[nodiscard]] Fault fault(std::string_view port, uint64_t checked) const;
+  [[nodiscard]] Fault fault(std::string_view port, uint64_t checked, uint64_t tile = 0) const;
 
  private:
   std::mutex mutex_;
@@ -58,6 +58,9 @@ std::string mismatch_text(T expected, T found) {
   if (is_poison(found)) return fmt::format("expected {}, found nothing written", expected);
   return fmt::format("expected {}, found {}", expected, found);
 }
+
+// "; ...", if the input at `index` is next to the edge between two tiles, or else nothing.
+std::string tile_hint(uint64_t index, uint64_t tile);
 
 // Checks that the word at `index` of a port is `expected`.
 Fault check_word(Outputs& outputs, BufferId port, std::string_view name, uint64_t index,

@@ -30,13 +30,14 @@ class Running {
 
   [[nodiscard]] T value() const { return static_cast<T>(value_); }
 
-  // A sum may be off by 8 epsilon times the sum of its elements' magnitudes, and a product by
-  // 8 epsilon times the root of their number, relatively. With `exact` inputs nothing rounds.
-  [[nodiscard]] bool accepts(T found, bool exact) const {
+  // A sum may be off by `slack` epsilons times the sum of its elements' magnitudes, and a product
+  // by as many times the root of their number, relatively. Devices may flush what underflows.
+  [[nodiscard]] bool accepts(T found, double slack) const {
     if (found == value()) return true;
     if constexpr (kRounds) {
+      using Limits = std::numeric_limits<T>;
       const Wide scale = op == Op::kAdd ? weight_ : std::sqrt(weight_) * std::abs(value_);
-      return !exact && std::abs(found - value_) <= 8 * std::numeric_limits<T>::epsilon() * scale;
+      return std::abs(found - value_) <= slack * (Limits::epsilon() * scale + Limits::min());
     }
     return false;
   }

@@ -37,7 +37,8 @@ class ShapedValues {
         step_((uint64_t{1} << 32) / (stretch_of(size_ - 1) + 3)),
         spread_(1 / std::sqrt(static_cast<double>(size_ + 16))) {}
 
-  [[nodiscard]] bool exact() const { return exact_; }
+  // In epsilons. Random signs keep rounding errors from adding up.
+  [[nodiscard]] double slack() const { return exact_ ? 0 : 8; }
   [[nodiscard]] uint64_t last_event() const { return event_in(stretch_of(size_ - 1)); }
 
   T operator[](uint64_t position) const {

@@ -47,7 +47,8 @@ class ExpandData final : public DataSet {
                      check_pair(pair, slot++, masks, bad);
                  });
     Fault fault = all.fault("pairs", written);
-    if (fault && written == layout_->total()) *fault += first_incomplete_item(masks);
+    if (fault && written == layout_->total())
+      *fault += first_incomplete_item(masks, outputs.tile());
     return fault;
   }
 
@@ -71,7 +72,7 @@ class ExpandData final : public DataSet {
     }
   }
 
-  [[nodiscard]] std::string first_incomplete_item(const ClaimMask& masks) const {
+  [[nodiscard]] std::string first_incomplete_item(const ClaimMask& masks, uint64_t tile) const {
     constexpr size_t kListed = 5;
     uint64_t rank = 0;
     while (rank < layout_->total() && masks.is_claimed(rank)) ++rank;
@@ -85,7 +86,8 @@ class ExpandData final : public DataSet {
     }
     return fmt::format("; item {} is missing {} {}{}", item, missing == 1 ? "index" : "indices",
                        fmt::join(listed, ", "),
-                       missing > kListed ? fmt::format(" and {} more", missing - kListed) : "");
+                       missing > kListed ? fmt::format(" and {} more", missing - kListed) : "") +
+           tile_hint(item, tile);
   }
 
   std::shared_ptr<const Layout> layout_;

@@ -44,6 +44,12 @@ ProblemShape ExpandProblem::shape() const {
           .description = description};
 }
 
+Contract ExpandProblem::contract() const {
+  return {.size = layout->items(),
+          .numbers = {{"capacity", capacity}},
+          .macros = {{"BENCH_ORDERED", macro_flag(ordered)}}};
+}
+
 std::unique_ptr<DataSet> ExpandProblem::data(uint32_t variation) const {
   if (variation == 0) return make_expand_data(layout, capacity, ordered);
   // One pair fewer changes the total and the offsets, even where all counts are equal.

@@ -15,6 +15,7 @@ struct ExpandProblem final : Problem {
   explicit ExpandProblem(const Settings& settings);
 
   [[nodiscard]] ProblemShape shape() const override;
+  [[nodiscard]] Contract contract() const override;
   [[nodiscard]] std::unique_ptr<DataSet> data(uint32_t variation) const override;
   [[nodiscard]] std::unique_ptr<Problem> shrunk(uint64_t factor) const override;
 

@@ -23,7 +23,9 @@ class LocalScanData final : public DataSet {
     const auto elements = view_as<T>(block);
     const uint64_t first = offset / sizeof(T);
     walk(first, first + elements.size(),
-         [&](uint64_t index, T value, const Running<T, op>*) { elements[index - first] = value; });
+         [&](uint64_t index, T value, const Running<T, op>*, double) {
+           elements[index - first] = value;
+         });
   }
 
   [[nodiscard]] Fault check(Outputs& outputs) const override {
@@ -32,14 +34,15 @@ class LocalScanData final : public DataSet {
       const auto elements = view_as<T>(block);
       const uint64_t first = offset / sizeof(T);
       Mismatches::Block bad(all);
-      walk(first, first + elements.size(), [&](uint64_t index, T, const Running<T, op>* expected) {
-        const T found = elements[index - first];
-        if (expected == nullptr && !is_poison(found)) {
-          bad.add(index, [] { return "written by a lane that takes no part"; });
-        } else if (expected != nullptr && !expected->accepts(found, variation_ % 2 == 1)) {
-          bad.add(index, [&] { return mismatch_text(expected->value(), found); });
-        }
-      });
+      walk(first, first + elements.size(),
+           [&](uint64_t index, T, const Running<T, op>* expected, double slack) {
+             const T found = elements[index - first];
+             if (expected == nullptr && !is_poison(found)) {
+               bad.add(index, [] { return "written by a lane that takes no part"; });
+             } else if (expected != nullptr && !expected->accepts(found, slack)) {
+               bad.add(index, [&] { return mismatch_text(expected->value(), found); });
+             }
+           });
     };
     outputs.read(LocalScanProblem::kTarget, 0, problem_.elements() * sizeof(T), check_block);
     return all.fault("target", problem_.elements());
@@ -51,7 +54,8 @@ class LocalScanData final : public DataSet {
     return random_.bits(thread) % 2 == 0;
   }
 
-  // Visits the elements [begin, end) with their values and results. Inactive lanes have no result.
+  // Visits the elements [begin, end) with their values, results and slack. Inactive lanes have no
+  // result.
   template <class Visitor>
   void walk(uint64_t begin, uint64_t end, const Visitor& visit) const {
     for (uint64_t start = begin - begin % problem_.size % problem_.span; start < end;) {
@@ -64,7 +68,8 @@ class LocalScanData final : public DataSet {
         const bool active = takes_part(thread + lane);
         if (active) running.add(values[lane]);
         const auto* result = problem_.mode == Mode::kExclusive ? &before : &running;
-        if (start + lane >= begin) visit(start + lane, values[lane], active ? result : nullptr);
+        if (start + lane >= begin)
+          visit(start + lane, values[lane], active ? result : nullptr, values.slack());
       }
       start += lanes;
     }

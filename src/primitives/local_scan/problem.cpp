@@ -93,6 +93,16 @@ ProblemShape LocalScanProblem::shape() const {
               Settings::name_of(kScope, scope), repeats)};
 }
 
+Contract LocalScanProblem::contract() const {
+  return {
+      .size = size,
+      .numbers = {{"repeats", repeats}},
+      .macros = with_fold_macros(fold, {{"BENCH_EXCLUSIVE", macro_flag(mode == Mode::kExclusive)},
+                                        {"BENCH_GROUP_SIZE", std::to_string(group_size)},
+                                        {"BENCH_SPAN", std::to_string(span)},
+                                        {"BENCH_COMPONENTS", std::to_string(columns * rows)}})};
+}
+
 std::unique_ptr<Problem> LocalScanProblem::shrunk(uint64_t factor) const {
   auto smaller = std::make_unique<LocalScanProblem>(*this);
   // Fewer repeats first: with fewer threads than fill the device, the time stops falling.

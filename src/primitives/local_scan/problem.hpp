@@ -18,6 +18,7 @@ struct LocalScanProblem final : Problem {
   LocalScanProblem(const Settings& settings, const DeviceInfo& device);
 
   [[nodiscard]] ProblemShape shape() const override;
+  [[nodiscard]] Contract contract() const override;
   [[nodiscard]] std::unique_ptr<DataSet> data(uint32_t variation) const override;
   [[nodiscard]] std::unique_ptr<Problem> shrunk(uint64_t factor) const override;
 

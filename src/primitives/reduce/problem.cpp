@@ -5,20 +5,26 @@
 namespace gpubench {
 
 ReduceProblem::ReduceProblem(const Settings& settings)
-    : size(settings.get(kSize)), fold(Fold::from(settings)), seed(settings.get(kSeed)) {}
+    : fold(Fold::from(settings)), input(settings, fold.type), seed(settings.get(kSeed)) {}
 
 ProblemShape ReduceProblem::shape() const {
-  const uint64_t bytes = size * fold.bytes();
+  const uint64_t bytes = input.size * fold.bytes();
   return {.ports = {{"source", Role::kInput, bytes, bytes},
                     {"target", Role::kOutput, fold.bytes(), fold.bytes()}},
-          .items = size,
-          .work = size,
-          .description = fmt::format("{} elements, {}", count_text(size), fold.text())};
+          .items = input.size,
+          .work = input.size,
+          .host_bytes = input.host_bytes,
+          .description = fmt::format("{} elements, {}", count_text(input.size), fold.text())};
+}
+
+Contract ReduceProblem::contract() const {
+  return {.size = input.size, .macros = with_fold_macros(fold, {})};
 }
 
 std::unique_ptr<DataSet> ReduceProblem::data(uint32_t variation) const {
   return make_fold_data({.fold = fold,
-                         .segments = one_segment(size),
+                         .segments = one_segment(input.size),
+                         .input = input,
                          .seed = seed,
                          .variation = variation,
                          .placement = Placement::kRotated});
@@ -28,14 +34,14 @@ uint32_t ReduceProblem::variations() const { return fold.selects() ? 10 : 2; }
 
 std::unique_ptr<Problem> ReduceProblem::shrunk(uint64_t factor) const {
   auto smaller = std::make_unique<ReduceProblem>(*this);
-  smaller->size /= factor;
+  smaller->input.resize(input.size / factor);
   return smaller;
 }
 
 Primitive reduce_primitive() {
   return {.name = "reduce",
           .help = "the total of all elements",
-          .parameters = {&kSize, &kType, &kOp, &kSeed},
+          .parameters = with_value_file({&kSize, &kType, &kOp, &kSeed}),
           .validate = validate_as<ReduceProblem>,
           .make_problem = make_as<ReduceProblem>,
           .awkward_inputs = awkward_sizes,

@@ -9,12 +9,13 @@ struct ReduceProblem final : Problem, FoldPorts {
   explicit ReduceProblem(const Settings& settings);
 
   [[nodiscard]] ProblemShape shape() const override;
+  [[nodiscard]] Contract contract() const override;
   [[nodiscard]] std::unique_ptr<DataSet> data(uint32_t variation) const override;
   [[nodiscard]] uint32_t variations() const override;
   [[nodiscard]] std::unique_ptr<Problem> shrunk(uint64_t factor) const override;
 
-  uint64_t size;
   Fold fold;
+  InputValues input;
   uint64_t seed;
 };
 

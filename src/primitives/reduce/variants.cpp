@@ -50,7 +50,7 @@ void plan_tree(const ReduceProblem& problem, Planner& planner) {
   const uint32_t group_size = planner.group_size(256, problem.fold.bytes());
   planner.tile_edges(group_size);
   planner.edge(uint64_t{group_size} * group_size);
-  const uint64_t groups = striding_groups(planner, problem.size, group_size, 1, 1024);
+  const uint64_t groups = striding_groups(planner, problem.input.size, group_size, 1, 1024);
   const auto fold = [&](std::string label, BufferId source, uint64_t size, BufferId target,
                         uint64_t count) {
     planner.dispatch({.label = std::move(label),
@@ -61,11 +61,11 @@ void plan_tree(const ReduceProblem& problem, Planner& planner) {
 
   const bool on_host = planner.option(kFinish, Finish::kGpu) == Finish::kHost;
   if (groups == 1 && !on_host) {
-    fold("reduce", ReduceProblem::kSource, problem.size, ReduceProblem::kTarget, 1);
+    fold("reduce", ReduceProblem::kSource, problem.input.size, ReduceProblem::kTarget, 1);
     return;
   }
   const BufferId partials = planner.scratch("partials", groups * problem.fold.bytes());
-  fold("reduce", ReduceProblem::kSource, problem.size, partials, groups);
+  fold("reduce", ReduceProblem::kSource, problem.input.size, partials, groups);
   if (on_host) {
     planner.finish_on_host(
         {partials, ReduceProblem::kTarget, std::bind_front(fold_on_host, problem.fold)});
@@ -97,10 +97,10 @@ void plan_atomics(const ReduceProblem& problem, Planner& planner, const std::str
   planner.dispatch({.label = "reduce",
                     .source = "reduce/atomic.comp",
                     .defines = {{"APPLY", function}},
-                    .groups = divide_up(problem.size, group_size),
+                    .groups = divide_up(problem.input.size, group_size),
                     .arguments = {{"source", ReduceProblem::kSource},
                                   {"target", ReduceProblem::kTarget},
-                                  {"size", problem.size}}});
+                                  {"size", problem.input.size}}});
 }
 
 void plan_thread_atomics(const ReduceProblem& problem, Planner& planner) {
@@ -126,16 +126,17 @@ void plan_single_pass_reduce(const ReduceProblem& problem, Planner& planner) {
   plan_fold(planner, problem.fold);
   const uint64_t bytes = problem.fold.bytes();
   const TileShape tile = plan_tile(
-      planner, tuned_shape(TunedKernel::kReduce, planner.device(), problem.size, bytes), 0, bytes);
+      planner, tuned_shape(TunedKernel::kReduce, planner.device(), problem.input.size, bytes), 0,
+      bytes);
   // The last group reads four partials a thread at once; wider ones leave registers for only one.
   const uint32_t batch = bytes == kWordBytes ? 4 : 1;
   const uint64_t groups =
-      striding_groups(planner, problem.size, tile.size(), 2 * uint64_t{tile.items_per_thread},
+      striding_groups(planner, problem.input.size, tile.size(), 2 * uint64_t{tile.items_per_thread},
                       batch * tile.group_size);
   planner.define("GATHER_BATCH", groups > tile.group_size ? batch : 1);
   // A stand-in for a late group repeats all its work.
   const uint64_t steps =
-      (divide_up(problem.size, groups * tile.size()) + 2) * tile.items_per_thread;
+      (divide_up(problem.input.size, groups * tile.size()) + 2) * tile.items_per_thread;
   planner.require_loop(steps * (planner.given().has(kWithholdEvery) ? groups / 2 + 1 : 1));
   planner.dispatch({.label = "reduce",
                     .source = "reduce/single_pass.comp",
@@ -143,7 +144,7 @@ void plan_single_pass_reduce(const ReduceProblem& problem, Planner& planner) {
                     .arguments = with_look_back(planner, groups,
                                                 {{"source", ReduceProblem::kSource},
                                                  {"target", ReduceProblem::kTarget},
-                                                 {"size", problem.size}})});
+                                                 {"size", problem.input.size}})});
 }
 
 }  // namespace

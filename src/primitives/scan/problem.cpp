@@ -15,27 +15,36 @@ const Key<Direction> kDirection{{
 }  // namespace
 
 ScanProblem::ScanProblem(const Settings& settings)
-    : size(settings.get(kSize)),
-      fold(Fold::from(settings)),
+    : fold(Fold::from(settings)),
+      input(settings, fold.type),
       mode(settings.get(kMode)),
       direction(settings.get(kDirection)),
       seed(settings.get(kSeed)) {}
 
 ProblemShape ScanProblem::shape() const {
-  const uint64_t bytes = size * fold.bytes();
+  const uint64_t bytes = input.size * fold.bytes();
   return {
       .ports = {{"source", Role::kInput, bytes, bytes}, {"target", Role::kOutput, bytes, bytes}},
-      .items = size,
-      .work = size,
-      .description = fmt::format("{} elements, {}, {}{}", count_text(size), fold.text(),
+      .items = input.size,
+      .work = input.size,
+      .host_bytes = input.host_bytes,
+      .description = fmt::format("{} elements, {}, {}{}", count_text(input.size), fold.text(),
                                  Settings::name_of(kMode, mode),
                                  direction == Direction::kBackward ? ", backward" : "")};
+}
+
+Contract ScanProblem::contract() const {
+  return {.size = input.size,
+          .macros = with_fold_macros(
+              fold, {{"BENCH_EXCLUSIVE", macro_flag(mode == Mode::kExclusive)},
+                     {"BENCH_BACKWARD", macro_flag(direction == Direction::kBackward)}})};
 }
 
 std::unique_ptr<DataSet> ScanProblem::data(uint32_t variation) const {
   const bool backward = direction == Direction::kBackward;
   return make_fold_data({.fold = fold,
-                         .segments = one_segment(size),
+                         .segments = one_segment(input.size),
+                         .input = input,
                          .seed = seed,
                          .variation = variation,
                          .placement = backward ? Placement::kBackward : Placement::kForward,
@@ -44,14 +53,14 @@ std::unique_ptr<DataSet> ScanProblem::data(uint32_t variation) const {
 
 std::unique_ptr<Problem> ScanProblem::shrunk(uint64_t factor) const {
   auto smaller = std::make_unique<ScanProblem>(*this);
-  smaller->size /= factor;
+  smaller->input.resize(input.size / factor);
   return smaller;
 }
 
 Primitive scan_primitive() {
   return {.name = "scan",
           .help = "the running total at every element",
-          .parameters = {&kSize, &kType, &kOp, &kMode, &kDirection, &kSeed},
+          .parameters = with_value_file({&kSize, &kType, &kOp, &kMode, &kDirection, &kSeed}),
           .validate = validate_as<ScanProblem>,
           .make_problem = make_as<ScanProblem>,
           .awkward_inputs = awkward_sizes,

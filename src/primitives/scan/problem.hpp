@@ -12,11 +12,12 @@ struct ScanProblem final : Problem, FoldPorts {
   explicit ScanProblem(const Settings& settings);
 
   [[nodiscard]] ProblemShape shape() const override;
+  [[nodiscard]] Contract contract() const override;
   [[nodiscard]] std::unique_ptr<DataSet> data(uint32_t variation) const override;
   [[nodiscard]] std::unique_ptr<Problem> shrunk(uint64_t factor) const override;
 
-  uint64_t size;
   Fold fold;
+  InputValues input;
   Mode mode;
   Direction direction;
   uint64_t seed;

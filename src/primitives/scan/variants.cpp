@@ -20,15 +20,15 @@ struct ScanLevel {
 };
 
 Defines order_defines(Mode mode, Direction direction) {
-  return {{"EXCLUSIVE", mode == Mode::kExclusive ? "1" : "0"},
-          {"BACKWARD", direction == Direction::kBackward ? "1" : "0"}};
+  return {{"EXCLUSIVE", macro_flag(mode == Mode::kExclusive)},
+          {"BACKWARD", macro_flag(direction == Direction::kBackward)}};
 }
 
 std::vector<ScanLevel> plan_pyramid(const ScanProblem& problem, Planner& planner, uint64_t tile) {
   std::vector<ScanLevel> levels;
   ScanLevel level{.source = ScanProblem::kSource,
                   .target = ScanProblem::kTarget,
-                  .size = problem.size,
+                  .size = problem.input.size,
                   .defines = order_defines(problem.mode, problem.direction)};
   for (;;) {
     level.tiles = std::max<uint64_t>(divide_up(level.size, tile), 1);
@@ -89,8 +89,9 @@ void plan_single_pass_scan(const ScanProblem& problem, Planner& planner) {
   plan_fold(planner, problem.fold);
   const uint64_t bytes = problem.fold.bytes();
   const TileShape tile = plan_tile(
-      planner, tuned_shape(TunedKernel::kScan, planner.device(), problem.size, bytes), 0, bytes);
-  const uint64_t tiles = divide_up(problem.size, tile.size());
+      planner, tuned_shape(TunedKernel::kScan, planner.device(), problem.input.size, bytes), 0,
+      bytes);
+  const uint64_t tiles = divide_up(problem.input.size, tile.size());
   planner.dispatch({.label = "scan",
                     .source = "scan/single_pass.comp",
                     .defines = order_defines(problem.mode, problem.direction),
@@ -98,7 +99,7 @@ void plan_single_pass_scan(const ScanProblem& problem, Planner& planner) {
                     .arguments = with_look_back(planner, tiles,
                                                 {{"source", ScanProblem::kSource},
                                                  {"target", ScanProblem::kTarget},
-                                                 {"size", problem.size}})});
+                                                 {"size", problem.input.size}})});
 }
 
 }  // namespace

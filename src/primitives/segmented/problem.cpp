@@ -8,6 +8,8 @@ namespace {
 void validate_segmented(const Settings& settings) {
   Fold::from(settings);
   validate_layout(settings);
+  // Only a whole layout can say whether a file has the right number of values.
+  if (names_value_file(settings)) std::ignore = SegmentedProblem(settings, std::nullopt);
 }
 
 }  // namespace
@@ -15,6 +17,7 @@ void validate_segmented(const Settings& settings) {
 SegmentedProblem::SegmentedProblem(const Settings& settings, std::optional<Mode> mode)
     : segments(std::make_shared<const Layout>(make_layout(settings))),
       fold(Fold::from(settings)),
+      input(settings, fold.type, segments->total()),
       scan(mode),
       seed(settings.get(kSeed)) {}
 
@@ -29,8 +32,15 @@ ProblemShape SegmentedProblem::shape() const {
                     {"offsets", Role::kInput, offsets, offsets}},
           .items = segments->total(),
           .work = segments->total() + segments->items(),
-          .host_bytes = offsets,
+          .host_bytes = offsets + input.host_bytes,
           .description = description};
+}
+
+Contract SegmentedProblem::contract() const {
+  return {.size = segments->total(),
+          .numbers = {{"segments", segments->items()}},
+          .macros =
+              with_fold_macros(fold, {{"BENCH_EXCLUSIVE", macro_flag(scan == Mode::kExclusive)}})};
 }
 
 std::unique_ptr<DataSet> SegmentedProblem::data(uint32_t variation) const {
@@ -38,6 +48,7 @@ std::unique_ptr<DataSet> SegmentedProblem::data(uint32_t variation) const {
       {.fold = fold,
        .segments = variation == 0 ? segments
                                   : std::make_shared<Layout>(segments->rotated(variation, false)),
+       .input = input,
        .seed = seed,
        .variation = variation,
        .scan = scan});
@@ -46,13 +57,14 @@ std::unique_ptr<DataSet> SegmentedProblem::data(uint32_t variation) const {
 std::unique_ptr<Problem> SegmentedProblem::shrunk(uint64_t factor) const {
   auto smaller = std::make_unique<SegmentedProblem>(*this);
   smaller->segments = std::make_shared<const Layout>(segments->shrunk(factor));
+  smaller->input.resize(smaller->segments->total());
   return smaller;
 }
 
 Primitive segmented_scan_primitive() {
   return {.name = "segmented-scan",
           .help = "a scan that starts again with each segment of a layout",
-          .parameters = layout_parameters_and({&kType, &kOp, &kMode, &kSeed}),
+          .parameters = with_value_file(layout_parameters_and({&kType, &kOp, &kMode, &kSeed})),
           .validate = validate_segmented,
           .make_problem =
               [](const Settings& settings, const DeviceInfo&) {
@@ -65,7 +77,7 @@ Primitive segmented_scan_primitive() {
 Primitive segmented_reduce_primitive() {
   return {.name = "segmented-reduce",
           .help = "the total of each segment of a layout",
-          .parameters = layout_parameters_and({&kType, &kOp, &kSeed}),
+          .parameters = with_value_file(layout_parameters_and({&kType, &kOp, &kSeed})),
           .validate = validate_segmented,
           .make_problem =
               [](const Settings& settings, const DeviceInfo&) {

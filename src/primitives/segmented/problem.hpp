@@ -10,11 +10,13 @@ struct SegmentedProblem final : Problem, FoldPorts {
   SegmentedProblem(const Settings& settings, std::optional<Mode> mode);
 
   [[nodiscard]] ProblemShape shape() const override;
+  [[nodiscard]] Contract contract() const override;
   [[nodiscard]] std::unique_ptr<DataSet> data(uint32_t variation) const override;
   [[nodiscard]] std::unique_ptr<Problem> shrunk(uint64_t factor) const override;
 
   std::shared_ptr<const Layout> segments;
   Fold fold;
+  InputValues input;
   std::optional<Mode> scan;  // without it, each segment is reduced
   uint64_t seed;
 };

@@ -1,0 +1,25 @@
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <string>
+
+namespace gpubench {
+
+using Variables = std::map<std::string, double, std::less<>>;
+
+// Arithmetic from a config, such as "4 * ceil(size / GROUP)": numbers, names, + - * / ^, brackets,
+// ceil, floor, min and max. Division keeps fractions.
+struct Formula {
+  std::string text;
+  std::string origin;  // "FILE: PATH", for messages
+
+  // Throws InputError for bad syntax or a name that is not among the variables.
+  [[nodiscard]] double value(const Variables& variables) const;
+  // Rounded up. Also throws InputError if that is negative or over `most`.
+  [[nodiscard]] uint64_t whole(const Variables& variables, uint64_t most) const;
+
+  bool operator==(const Formula& other) const { return text == other.text; }
+};
+
+}  // namespace gpubench

@@ -1,0 +1,47 @@
+// The keys that name a user's file of numbers: a layout's counts, or a problem's input values.
+#pragma once
+
+#include <memory>
+
+#include "datafile/number_file.hpp"
+#include "model/settings.hpp"
+#include "primitives/common/fold_kind.hpp"
+
+namespace gpubench {
+
+struct FileKeys {
+  FileKeys(std::string_view file_name, std::string_view column_name, std::string_view format_name,
+           std::string_view help);
+
+  [[nodiscard]] NumberFile source(const Settings& settings, uint64_t most_numbers) const;
+
+  Key<FilePath> file;
+  Key<Value> column;
+  Key<FileFormat> format;
+};
+
+// `others`, followed by the keys of the "values" object.
+Parameters with_value_file(Parameters others);
+bool names_value_file(const Settings& settings);
+
+// The elements of a problem's input.
+struct InputValues {
+  // The size is "size" or the file's, unless a layout fixes it. Reads the file, if there is one.
+  InputValues(const Settings& settings, ElementType type,
+              std::optional<uint64_t> fixed_size = std::nullopt);
+
+  // The user's elements are the timed input. Other variations are generated, and get null.
+  template <class T>
+  [[nodiscard]] const T* given(uint32_t variation) const {
+    return variation == 0 ? static_cast<const T*>(elements.get()) : nullptr;
+  }
+
+  // A generated input of another size.
+  void resize(uint64_t new_size);
+
+  uint64_t size = 0;
+  std::shared_ptr<const void> elements;
+  uint64_t host_bytes = 0;
+};
+
+}  // namespace gpubench
