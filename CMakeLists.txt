@@ -4,6 +4,8 @@ project(gpubench VERSION 0.1.0 LANGUAGES CXX)
 option(GPUBENCH_TESTS "Build the tests" OFF)
 option(GPUBENCH_CUB "Build gpubench-cub if the CUDA toolkit is found" ON)
 option(GPUBENCH_WERROR "Treat compiler warnings as errors" $ENV{GPUBENCH_WERROR})
+option(GPUBENCH_SANITIZE "Build with AddressSanitizer and UBSan" OFF)
+option(GPUBENCH_FUZZ "Build the fuzzers, which needs Clang" OFF)
 
 if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
@@ -23,10 +25,13 @@ endif()
 
 add_subdirectory(src)
 
-install(TARGETS gpubench)
-install(DIRECTORY kernels/include/gpubench TYPE INCLUDE)
+include(cmake/Packaging.cmake)
 
 if(GPUBENCH_TESTS)
   enable_testing()
   add_subdirectory(tests)
+endif()
+
+if(GPUBENCH_FUZZ)
+  add_subdirectory(tests/fuzz)
 endif()

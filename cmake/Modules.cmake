@@ -1,5 +1,18 @@
 option(GPUBENCH_UNITY "Compile each folder of src/ as one unit, which is several times faster" ON)
 
+if(GPUBENCH_SANITIZE OR GPUBENCH_FUZZ)
+  add_compile_options(-fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all
+                      -D_GLIBCXX_ASSERTIONS -g1)
+  add_link_options(-fsanitize=address,undefined)
+endif()
+if(GPUBENCH_FUZZ)
+  add_compile_options(-fsanitize=fuzzer-no-link)
+endif()
+if(CMAKE_CXX_COMPILER_ID MATCHES Clang)
+  # libstdc++ 12's own stable_sort trips this warning.
+  add_compile_options($<$<COMPILE_LANGUAGE:CXX>:-Wno-deprecated-declarations>)
+endif()
+
 function(gpubench_configure target)
   set_target_properties(${target} PROPERTIES UNITY_BUILD ${GPUBENCH_UNITY} UNITY_BUILD_BATCH_SIZE 0)
   target_include_directories(${target} PUBLIC ${PROJECT_SOURCE_DIR}/src)

@@ -7,7 +7,7 @@ may_install=true
 # shellcheck disable=SC2034
 build_packages=(
   g++ cmake ninja-build libvulkan-dev libvulkan1 mesa-vulkan-drivers libshaderc-dev glslang-dev
-  spirv-tools spirv-headers libcli11-dev libfmt-dev libspdlog-dev nlohmann-json3-dev libboost-dev libxxhash-dev
+  spirv-tools libcli11-dev libfmt-dev libspdlog-dev nlohmann-json3-dev libboost-dev libxxhash-dev
   libjs-chart.js libegl1
 )
 

@@ -41,9 +41,9 @@ std::vector<std::string> library_examples() {
 void run_example(Device& device, const std::filesystem::path& spirv, const std::string& example) {
   Job job(device,
           {.scratch = {{"data", kExampleWords * kWordBytes}, {"checks", 2 * kWordBytes}},
-           .passes = {{.kernel = {.source = spirv, .is_file = true, .bindings = 2},
+           .passes = {{.kernel = {.source = spirv, .offer = Offer{{{0, "data"}, {1, "checks"}}, 1}},
                        .arguments = {{"number", RunNumber{}}},
-                       .bindings = {BufferId{0}, BufferId{1}},
+                       .bindings = {{0, BufferId{0}}, {1, BufferId{1}}},
                        .groups = Grid{kExampleGroups}}}},
           {});
   job.run();

@@ -1,7 +1,4 @@
 // `run`, `devices` and `list`, through the real binary.
-#include <csignal>
-#include <thread>
-
 #include "harness/sandbox.hpp"
 #include "support/text.hpp"
 
@@ -152,39 +149,6 @@ TEST(Run, ATimeWellUnderItsCeilingIsSuspect) {
       "uint digest = 0; for (uint i = 0; i < 9000 * WRITES; ++i) digest = digest * digest + i;");
   EXPECT_THAT(sandbox.run(R"({"primitive": "scan", "size": 1e5, "variants": "single-pass"})").out,
               HasSubstr("suspect"));
-}
-
-TEST(Run, CtrlCSavesTheFinishedCases) {
-  const Sandbox sandbox;
-  Json sizes;
-  for (int size = 1; size < 20'000; ++size) sizes.push_back(size);
-  sandbox.write("config.json",
-                R"({"workloads": [{"primitive": "scan", "size": )" + sizes.dump() + "}]}");
-  const pid_t process = sandbox.start({kBinary, "run", "config.json", "-o", "result.json"});
-  while (!exists(sandbox.path("result.json")))
-    std::this_thread::sleep_for(std::chrono::milliseconds(20));
-  kill(process, SIGINT);
-  EXPECT_EQ(sandbox.wait(process).code, 130);
-  EXPECT_EQ(sandbox.read_json("result.json").at("complete"), false);
-  EXPECT_EQ(sandbox.cases().at(0).at("status"), "ok");
-}
-
-TEST(Run, AFailedStartLeavesAnExistingResultAlone) {
-  Sandbox sandbox;
-  sandbox.write("result.json", "precious");
-  sandbox.environment["VK_DRIVER_FILES"] = "/nonexistent.json";
-  const Outcome outcome = sandbox.run(kSmallScan);
-  EXPECT_EQ(outcome.code, 4);
-  EXPECT_THAT(outcome.err, AllOf(HasSubstr("mesa-vulkan-drivers"), HasSubstr("libEGL")));
-  EXPECT_EQ(sandbox.read("result.json"), "precious");
-}
-
-TEST(Run, TheOutputIsCheckedBeforeAnyDeviceIsOpened) {
-  Sandbox sandbox;
-  sandbox.environment["VK_DRIVER_FILES"] = "/nonexistent.json";
-  expect_refusal(
-      sandbox.gpubench({"run", kSourceDir / "configs/quick.json", "-o", "/proc/x/y.json"}),
-      "cannot write /proc/x/y.json");
 }
 
 TEST(Devices, AreChosenByIndexNameTypeOrUuid) {

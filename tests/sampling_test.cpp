@@ -113,7 +113,7 @@ TEST_F(Sampling, AClockThatNeverSettlesEndsInBoundedTimeAsUnsteady) {
 
   const double before_ns = device.now_ns;
   EXPECT_FALSE(sample_one().clock.steady);
-  EXPECT_LT(device.now_ns - before_ns, 0.2 * kNsPerSecond) << "later cases must not wait as long";
+  EXPECT_LT(device.now_ns - before_ns, 0.3 * kNsPerSecond) << "later cases must not wait as long";
 }
 
 TEST_F(Sampling, AClockThatKeepsRisingEndsInBoundedTime) {

@@ -1,4 +1,4 @@
-// A thread folds each segment, which is simple, and slow where their lengths differ.
+// A group folds each segment, which is simple, and slow where their lengths differ.
 // The BENCH_ macros follow the workload.
 #version 460
 layout(local_size_x = GROUP) in;
@@ -14,11 +14,12 @@ layout(binding = 2) readonly buffer Offsets { uint offsets[]; };
 layout(push_constant) uniform Numbers { uint size; uint groups; uint run; uint segments; };
 
 void main() {
-  const uint segment = gl_GlobalInvocationID.x;
-  if (segment >= segments) return;
-  BENCH_TYPE total = fold_identity();
-  for (uint i = offsets[segment]; i < offsets[segment + 1]; ++i) {
-    total = fold_combine(total, source[i]);
+  for (uint segment = gl_WorkGroupID.x; segment < segments; segment += groups) {
+    BENCH_TYPE total = fold_identity();
+    for (uint i = offsets[segment] + gb_thread(); i < offsets[segment + 1]; i += GROUP) {
+      total = fold_combine(total, source[i]);
+    }
+    total = fold_group_reduce(total);
+    if (gb_thread() == 0) target[segment] = total;
   }
-  target[segment] = total;
 }

@@ -45,7 +45,7 @@ void Bench::without_heater(const std::function<void()>& work) {
   heater_.emplace(clock_);
 }
 
-std::vector<CaseResult> Bench::run(Contest& contest) {
+void Bench::run(Contest& contest) {
   const LoggedPhase phase("in all");
   if (const auto limit_ns = policy_.max_run_ns; limit_ns && needs_trial(contest.shape())) {
     without_heater([&] {
@@ -60,7 +60,6 @@ std::vector<CaseResult> Bench::run(Contest& contest) {
     without_heater([&] { time(contest, pointers_to(streams)); });
   }
   contest.check(1);
-  return contest.results();
 }
 
 void Bench::time(Contest& contest, std::span<Job* const> ceiling_candidates) {

@@ -13,7 +13,7 @@ class Bench {
  public:
   Bench(Device& device, const MeasurePolicy& policy);
 
-  [[nodiscard]] std::vector<CaseResult> run(Contest& contest);
+  void run(Contest& contest);
 
   // Adds the figures that belong to the whole run, and judges every case against the final peak.
   void conclude(RunResult& result);

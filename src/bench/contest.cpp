@@ -1,10 +1,22 @@
 #include "bench/contest.hpp"
 
 #include "support/fingerprint.hpp"
+#include "support/host_memory.hpp"
 #include "support/log.hpp"
 
 namespace gpubench {
 namespace {
+
+void note_problem(const ProblemShape& shape, CaseResult& result) {
+  result.description = shape.description;
+  for (const auto& [name, value] : result.params.values()) {
+    if (std::holds_alternative<FilePath>(value))
+      result.description += ", from " + value_text(value);
+  }
+  result.items = shape.items;
+  result.operations = shape.operations;
+  for (const Port& port : shape.ports) result.bytes += port.least_bytes;
+}
 
 void note_kernels(const Job& job, CaseResult& result) {
   std::vector<uint64_t> fingerprints;
@@ -32,20 +44,15 @@ CaseResult blank_result(const Workload& workload, const CaseSpec& spec) {
       .params = workload.given.with_fallbacks(workload.primitive->parameters).with(spec.options)};
 }
 
-Contest::Contest(Device& device, const Workload& workload)
-    : device_(device),
-      workload_(workload),
-      problem_(workload.primitive->make_problem(workload.given, device.info())),
-      shape_(problem_->shape()) {
-  for (const CaseSpec& spec : workload.cases) {
-    CaseResult result = blank_result(workload, spec);
-    result.description = shape_.description;
-    result.items = shape_.items;
-    result.operations = shape_.operations;
-    for (const Port& port : shape_.ports) result.bytes += port.least_bytes;
-    entrants_.push_back({&spec, std::move(result)});
-  }
+Contest::Contest(Device& device, const Workload& workload) : device_(device), workload_(workload) {
+  for (const CaseSpec& spec : workload.cases)
+    entrants_.push_back({&spec, blank_result(workload, spec)});
   for_each_standing([&](Entrant& entrant) {
+    if (!problem_) {
+      problem_ = workload.primitive->make_problem(workload.given, device.info());
+      shape_ = problem_->shape();
+    }
+    note_problem(shape_, entrant.result);
     Settings& params = entrant.result.params;
     entrant.plan = make_plan(*entrant.spec->variant, *problem_, device_.info(), params);
     params = params.with(entrant.plan.options);
@@ -60,6 +67,9 @@ void Contest::for_each_standing(const std::function<void(Entrant&)>& step) {
       step(entrant);
     } catch (const Unsupported& reason) {
       entrant.result.fail(Status::kSkipped, reason.what());
+    } catch (const DeviceError& error) {
+      entrant.result.fail(Status::kError, error.what());
+      throw;
     }
   }
 }
@@ -70,29 +80,62 @@ std::vector<const Plan*> Contest::plans() {
   return plans;
 }
 
+void Contest::require_room(uint64_t held_bytes, uint64_t new_bytes) const {
+  const DeviceInfo& device = device_.info();
+  if (held_bytes + new_bytes > device.limits.memory_bytes) {
+    throw Unsupported("its buffers need {}, and the device has room for {}",
+                      bytes_text(held_bytes + new_bytes), bytes_text(device.limits.memory_bytes));
+  }
+  // A check holds a second input of the problem's own, and a bit for each output.
+  const uint64_t check_bytes = shape_.host_bytes + shape_.items / 8;
+  const bool shares_memory =
+      device.is_software() || device.identity.type == DeviceType::kIntegrated;
+  require_host_memory(check_bytes + (shares_memory ? new_bytes : 0));
+}
+
 void Contest::load() {
   const LoggedPhase phase("allocating");
+  uint64_t held_bytes = 0;
   for_each_standing([&](Entrant& entrant) {
     log(LogLevel::kDebug, "  loading {}", entrant.result.id);
+    uint64_t bytes = 0;
+    for (const Port& port : shape_.ports) bytes += workspace_ ? 0 : port.bytes;
+    for (const Scratch& scratch : entrant.plan.scratch) bytes += scratch.bytes;
+    require_room(held_bytes, bytes);
     if (!workspace_) workspace_ = std::make_unique<Workspace>(device_, shape_.ports);
     entrant.job = std::make_unique<Job>(device_, entrant.plan, workspace_->buffers());
+    held_bytes += bytes;
     note_kernels(*entrant.job, entrant.result);
   });
 }
 
 void Contest::check(uint32_t variation) {
   const LoggedPhase phase("checking");
-  if (plans().empty()) return;
-  workspace_->load(problem_->data(variation));
+  bool loaded = false;
   for_each_standing([&](Entrant& entrant) {
+    if (!loaded) workspace_->load(problem_->data(variation));
+    loaded = true;
     CaseResult& result = entrant.result;
     if (variation == 0)
       result.input_fingerprint = fingerprint_text(workspace_->input_fingerprint());
     if (const Fault fault = workspace_->checked_run(*entrant.job)) {
       result.fail(Status::kWrong,
                   variation == 0 ? *fault : "on a later run with a different input, " + *fault);
+      // The built-in variants know their loops, and are skipped instead.
+      if (const auto steps = device_.info().limits.loop_steps;
+          steps && entrant.spec->variant->custom) {
+        result.warnings.push_back(
+            fmt::format("this driver silently ends a thread's loops after {} steps in all",
+                        count_text(*steps)));
+      }
     }
   });
+}
+
+void Contest::check_thoroughly() {
+  load();
+  for (uint32_t variation = 0; problem_ && variation < problem_->variations(); ++variation)
+    check(variation);
 }
 
 std::vector<CaseResult> Contest::results() const {

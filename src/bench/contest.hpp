@@ -28,7 +28,8 @@ class Contest {
   // Makes the problem and the plans. Nothing is compiled or allocated yet.
   Contest(Device& device, const Workload& workload);
 
-  // Calls `step` for each entrant still standing. One that throws Unsupported is skipped.
+  // Calls `step` for each entrant still standing. One that throws Unsupported is skipped, and
+  // one that throws DeviceError is marked before the error goes on.
   void for_each_standing(const std::function<void(Entrant&)>& step);
   [[nodiscard]] std::vector<const Plan*> plans();
 
@@ -37,6 +38,8 @@ class Contest {
 
   // Runs every job once on this variation of the input, and judges the outputs.
   void check(uint32_t variation);
+  // Loads, and checks every variation.
+  void check_thoroughly();
 
   [[nodiscard]] const Workload& workload() const { return workload_; }
   [[nodiscard]] const Problem& problem() const { return *problem_; }
@@ -45,6 +48,8 @@ class Contest {
   [[nodiscard]] std::vector<CaseResult> results() const;
 
  private:
+  void require_room(uint64_t held_bytes, uint64_t new_bytes) const;
+
   Device& device_;
   const Workload& workload_;
   std::unique_ptr<Problem> problem_;

@@ -19,7 +19,6 @@ void ContestQueue::plan_ahead() {
 
 std::unique_ptr<Contest> ContestQueue::next() {
   if (planned_.empty()) plan_ahead();
-  if (planned_.empty()) return nullptr;
   auto contest = std::move(planned_.front());
   planned_.pop_front();
   return contest;

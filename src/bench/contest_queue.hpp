@@ -15,7 +15,7 @@ class ContestQueue {
   ContestQueue(Device& device, std::span<const Workload> workloads)
       : device_(device), waiting_(workloads) {}
 
-  // Null after the last.
+  // Call it once for each workload.
   [[nodiscard]] std::unique_ptr<Contest> next();
 
  private:

@@ -34,6 +34,8 @@ ExitCode failed(ExitCode code, std::string_view message) {
   return code;
 }
 
+}  // namespace
+
 ExitCode perform(const Action& action) {
   try {
     const ExitCode code = action();
@@ -49,8 +51,6 @@ ExitCode perform(const Action& action) {
     return failed(ExitCode::kDeviceError, error.what());
   }
 }
-
-}  // namespace
 
 int run_command_line(const Tool& tool, int argc, char** argv) {
   CLI::App app{std::string(tool.summary), std::string(tool.name)};
@@ -69,7 +69,9 @@ int run_command_line(const Tool& tool, int argc, char** argv) {
   } catch (const CLI::ParseError& error) {
     return app.exit(error) == 0 ? 0 : static_cast<int>(ExitCode::kBadInput);
   }
-  return static_cast<int>(perform(actions.at(app.get_subcommands().front())));
+  const auto code = static_cast<int>(perform(actions.at(app.get_subcommands().front())));
+  exit_now_if_needed(code);
+  return code;
 }
 
 }  // namespace gpubench

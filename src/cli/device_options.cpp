@@ -4,6 +4,7 @@
 
 #include "config/reader.hpp"
 #include "execute/selection.hpp"
+#include "support/log.hpp"
 
 namespace gpubench {
 
@@ -13,6 +14,11 @@ void DeviceArguments::declare(CLI::App& command) {
   command.add_option_function<uint32_t>(
       "--queue-family", [this](uint32_t family) { options.queue_family = family; },
       "The queue family to run on (default: the first with compute and timestamps)");
+  command
+      .add_option_function<double>(
+          "--timeout", [this](double seconds) { options.timeout_s = seconds; },
+          "Seconds after which a kernel counts as hung (default 30; 600 on a software device)")
+      ->check(CLI::Range(0.001, 1e6));
   command
       .add_option_function<std::string>(
           "--kernel-dir", [this](const std::string& path) { options.kernel_folder = path; },
@@ -30,15 +36,21 @@ void declare_result_output(CLI::App& command, std::string& argument) {
 
 ExitCode on_each_device(const Tool& tool, const DeviceArguments& arguments,
                         const std::string& output_argument,
-                        const std::function<ExitCode(Device&, ResultOutput&)>& work) {
-  const ResultOutput only_output(output_argument);
+                        const std::function<ExitCode(Campaign&, ResultPlace&)>& work) {
+  const ResultPlace only_output(output_argument);
   const auto backend = tool.open_backend();
   const std::vector<size_t> indices = select_devices(backend->devices(), arguments.query);
   catch_interrupts();
   ExitCode gravest = ExitCode::kDone;
   for (const size_t index : indices) {
-    ResultOutput output = indices.size() > 1 ? ResultOutput(output_argument, index) : only_output;
-    const ExitCode code = work(*backend->open(index, arguments.options), output);
+    ResultPlace output = indices.size() > 1 ? ResultPlace(output_argument, index) : only_output;
+    ExitCode code = ExitCode::kDeviceError;
+    try {
+      Campaign campaign([&] { return backend->open(index, arguments.options); });
+      code = work(campaign, output);
+    } catch (const DeviceError& error) {
+      log_message(LogLevel::kError, error.what());  // the other devices still get their turn
+    }
     if (gravest != ExitCode::kWrongOutput && code != ExitCode::kDone) gravest = code;
   }
   return gravest;
@@ -60,7 +72,10 @@ void CaseFilter::apply(Config& config) const {
 }
 
 void ConfigArguments::declare(CLI::App& command) {
-  command.add_option("CONFIG", path, "A JSON file of workloads")->required();
+  command
+      .add_option("CONFIG", path,
+                  "A JSON file of workloads, a result, or quick, reference, headline or full")
+      ->required();
   command.add_option("--set", overrides, "KEY=VALUE: override a value of the config")
       ->allow_extra_args(false);
   filter.declare(command);

@@ -4,8 +4,9 @@
 #include <optional>
 #include <string>
 
+#include "bench/campaign.hpp"
 #include "cli/commands.hpp"
-#include "cli/result_output.hpp"
+#include "cli/result_place.hpp"
 #include "config/config.hpp"
 
 namespace gpubench {
@@ -22,7 +23,7 @@ void declare_result_output(CLI::App& command, std::string& argument);
 // Opens each chosen device in turn, with a place for its result, and returns the gravest exit code.
 ExitCode on_each_device(const Tool& tool, const DeviceArguments& arguments,
                         const std::string& output_argument,
-                        const std::function<ExitCode(Device&, ResultOutput&)>& work);
+                        const std::function<ExitCode(Campaign&, ResultPlace&)>& work);
 
 // --filter
 class CaseFilter {

@@ -1,5 +1,3 @@
-#include "bench/bench.hpp"
-#include "bench/contest_queue.hpp"
 #include "cli/commands.hpp"
 #include "cli/device_options.hpp"
 #include "cli/progress.hpp"
@@ -21,8 +19,9 @@ struct TuneArguments {
 
 std::string tuning_text(const Tuning& tuning) {
   std::string text = paragraph(tuning.before.id, 0);
-  for (const CaseResult& wrong : tuning.wrong) {
-    text += paragraph(fmt::format("wrong with {}: {}", wrong.label, wrong.reason), 2);
+  for (const CaseResult& each : tuning.failed) {
+    text +=
+        paragraph(fmt::format("{} with {}: {}", name_of(each.status), each.label, each.reason), 2);
   }
   const auto before_ns = tuning.before.median_ns();
   const auto after_ns = tuning.after.median_ns();
@@ -40,11 +39,9 @@ std::string tuning_text(const Tuning& tuning) {
 }
 
 // Replaces each workload's cases with the best of each variant, and saves after each workload.
-ExitCode tune_on(Device& device, Config config, const std::string& output) {
-  Bench bench(device, MeasurePolicy(resolve_measure(config.measure, device.info())));
-  const Race race = [&](const Workload& workload) {
-    return bench.run(*ContestQueue(device, std::span(&workload, 1)).next());
-  };
+ExitCode tune_on(Campaign& campaign, Config config, const std::string& output) {
+  campaign.time_with(MeasurePolicy(resolve_measure(config.measure, campaign.device_info())));
+  const Race race = [&](const Workload& workload) { return campaign.run(workload); };
   const bool to_stdout = output == "-";
   const Progress progress(config.workloads.size());
   size_t done = 0;
@@ -57,7 +54,7 @@ ExitCode tune_on(Device& device, Config config, const std::string& output) {
     progress.clear();
     for (const Tuning& tuning : tunings) {
       workload.cases.push_back(tuning.chosen);
-      any_wrong |= !tuning.wrong.empty();
+      any_wrong |= std::ranges::count(tuning.failed, Status::kWrong, &CaseResult::status) > 0;
       any_timed |= tuning.after.timing.has_value();
       fmt::print(to_stdout ? stderr : stdout, "{}", tuning_text(tuning));
     }
@@ -76,8 +73,8 @@ ExitCode tune(const TuneArguments& arguments, const Tool& tool) {
   const std::vector<size_t> indices = select_devices(backend->devices(), arguments.device.query);
   if (indices.size() > 1) throw InputError("--device: tune writes a config for one device");
   catch_interrupts();
-  return tune_on(*backend->open(indices.front(), arguments.device.options), config,
-                 arguments.output);
+  Campaign campaign([&] { return backend->open(indices.front(), arguments.device.options); });
+  return tune_on(campaign, config, arguments.output);
 }
 
 }  // namespace

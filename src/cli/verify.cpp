@@ -1,5 +1,6 @@
 #include "cli/commands.hpp"
 #include "cli/device_options.hpp"
+#include "cli/journal.hpp"
 #include "cli/progress.hpp"
 #include "config/reader.hpp"
 #include "config/writer.hpp"
@@ -8,7 +9,6 @@
 #include "support/log.hpp"
 #include "verify/expected_failures.hpp"
 #include "verify/sweep_cases.hpp"
-#include "verify/verifier.hpp"
 
 namespace gpubench {
 namespace {
@@ -24,39 +24,34 @@ struct VerifyArguments {
 
 std::string failure_text(const Workload& workload, const CaseResult& result) {
   return fmt::format("FAIL {}\n  {}\n  To reproduce, run this config: {}\n", result.id,
-                     result.reason, json_text(config_json({.workloads = {workload}}, ".")));
+                     result.reason, json_text(config_json({.workloads = {workload}}, "")));
 }
 
-ExitCode verify_on(Device& device, const Tool& tool, const Config& config,
-                   ExpectedFailures expected, ResultOutput& output) {
-  RunResult result = start_result(tool, "verify", device.info(), config);
-  const auto finish = [&] {
-    output.finish(result, conformance_matrix(result, use_colour(stdout)));
-  };
-  try {
+ExitCode verify_on(Campaign& campaign, const Tool& tool, const Config& config,
+                   ExpectedFailures expected, const ResultPlace& place) {
+  Journal journal(place, start_result(tool, "verify", campaign.device_info(), config, place));
+  const auto work = [&] {
     const Progress progress(config.case_count());
-    verify_workloads(device, config.workloads, [&](const Workload& workload, CaseResult each) {
+    const auto finished = [&](const Workload& workload, CaseResult each) {
       if (each.status == Status::kWrong || each.status == Status::kError) {
         each.expected_failure = expected.excuses(each.id);
         if (!each.expected_failure) {
           progress.clear();
-          fmt::print(output.is_stdout() ? stderr : stdout, "{}", failure_text(workload, each));
+          fmt::print(place.is_stdout() ? stderr : stdout, "{}", failure_text(workload, each));
         }
       }
-      progress.show(result.cases.size() + 1, each.id);
-      result.cases.push_back(std::move(each));
-      output.checkpoint(result);
-    });
-  } catch (const std::exception&) {
-    if (!result.cases.empty()) finish();
-    throw;
-  }
-  result.complete = true;
-  finish();
-  for (const std::string& line : expected.unused()) {
-    log(LogLevel::kWarning, "no case failed that matches the expected failure {}", line);
-  }
-  return exit_code_of(result);
+      journal.add(std::move(each));
+    };
+    campaign.run(
+        config.workloads,
+        {[&](const Workload& next) { progress.show(journal.size(), next.id()); }, finished});
+  };
+  const auto conclude = [&](const RunResult&) {
+    for (const std::string& line : expected.unused()) {
+      log(LogLevel::kWarning, "no case failed that matches the expected failure {}", line);
+    }
+  };
+  return journal.keep(work, conclude, conformance_matrix);
 }
 
 ExitCode verify(const VerifyArguments& arguments, const Tool& tool) {
@@ -67,12 +62,12 @@ ExitCode verify(const VerifyArguments& arguments, const Tool& tool) {
   const ExpectedFailures expected = arguments.expected_failures.empty()
                                         ? ExpectedFailures()
                                         : ExpectedFailures(arguments.expected_failures);
-  return on_each_device(tool, arguments.device, arguments.output,
-                        [&](Device& device, ResultOutput& output) {
-                          Config config = sweep_cases(subjects, device.info(), arguments.depth);
-                          arguments.filter.apply(config);
-                          return verify_on(device, tool, config, expected, output);
-                        });
+  return on_each_device(
+      tool, arguments.device, arguments.output, [&](Campaign& campaign, ResultPlace& place) {
+        Config config = sweep_cases(subjects, campaign.device_info(), arguments.depth);
+        arguments.filter.apply(config);
+        return verify_on(campaign, tool, config, expected, place);
+      });
 }
 
 }  // namespace

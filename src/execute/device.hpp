@@ -89,13 +89,14 @@ struct Completion {
   double host_ns = 0;            // from submitting to being told of the end
 };
 
-// Its functions may be called from several threads, and throw DeviceError.
+// Its functions may be called from several threads, and throw DeviceError. After that, the
+// device is good only for closing.
 class Device {
  public:
   virtual ~Device() = default;
 
   [[nodiscard]] virtual DeviceInfo& info() = 0;
-  [[nodiscard]] virtual std::unique_ptr<Buffer> allocate(uint64_t bytes) = 0;
+  [[nodiscard]] virtual std::shared_ptr<Buffer> allocate(uint64_t bytes) = 0;
   [[nodiscard]] virtual std::shared_ptr<const Pipeline> pipeline(const Kernel& kernel) = 0;
 
   // Host memory that uploads read and downloads write. It belongs to one thread at a time.
@@ -112,6 +113,7 @@ struct DeviceEntry {
 
 struct DeviceOptions {
   std::optional<uint32_t> queue_family;
+  std::optional<double> timeout_s;                     // after which a submission counts as hung
   std::optional<std::filesystem::path> kernel_folder;  // files there replace the built-in kernels
   std::optional<std::filesystem::path> spirv_folder;   // receives every compiled kernel
 };
@@ -122,7 +124,7 @@ class Backend {
 
   [[nodiscard]] virtual std::vector<DeviceEntry> devices() = 0;
   // The backend must outlive the device.
-  [[nodiscard]] virtual std::unique_ptr<Device> open(size_t index,
+  [[nodiscard]] virtual std::shared_ptr<Device> open(size_t index,
                                                      const DeviceOptions& options) = 0;
 };
 

@@ -34,7 +34,7 @@ class GuardedBuffer {
 
   std::string name_;
   uint64_t bytes_;
-  std::unique_ptr<Buffer> memory_;
+  std::shared_ptr<Buffer> memory_;
 };
 
 }  // namespace gpubench

@@ -18,13 +18,6 @@ constexpr uint64_t kBlockBytes = 256 * kKiB;
 
 Workspace::Workspace(Device& device, std::vector<Port> ports)
     : device_(device), ports_(std::move(ports)), block_hashes_(ports_.size()) {
-  uint64_t total = 0;
-  for (const Port& port : ports_) total += port.bytes;
-  const uint64_t room = device_.info().limits.memory_bytes;
-  if (total > room) {
-    throw Unsupported("its buffers need {}, and the device has room for {}", bytes_text(total),
-                      bytes_text(room));
-  }
   for (const Port& port : ports_) buffers_.emplace_back(device_, port.name, port.bytes);
 }
 

@@ -58,14 +58,6 @@ bool has_subgroup_operations(const vk::PhysicalDeviceVulkan11Properties& propert
          properties.subgroupSize >= 4;
 }
 
-uint64_t largest_local_heap(const vk::PhysicalDeviceMemoryProperties& memory) {
-  uint64_t largest = 0;
-  for (const vk::MemoryHeap& heap : std::span(memory.memoryHeaps).first(memory.memoryHeapCount)) {
-    if (heap.flags & vk::MemoryHeapFlagBits::eDeviceLocal) largest = std::max(largest, heap.size);
-  }
-  return largest;
-}
-
 }  // namespace
 
 Adapter::Adapter(vk::raii::PhysicalDevice device)
@@ -100,6 +92,25 @@ Adapter::Adapter(vk::raii::PhysicalDevice device)
 
 bool Adapter::offers(std::string_view extension) const {
   return has_extension(extensions_, extension);
+}
+
+// Of the largest local heap, less what other processes hold where the driver tells.
+uint64_t Adapter::memory_budget() const {
+  const vk::PhysicalDeviceMemoryProperties memory = physical_.getMemoryProperties();
+  std::optional<vk::PhysicalDeviceMemoryBudgetPropertiesEXT> budget;
+  if (offers(VK_EXT_MEMORY_BUDGET_EXTENSION_NAME)) {
+    using Budget = vk::PhysicalDeviceMemoryBudgetPropertiesEXT;
+    budget =
+        physical_.getMemoryProperties2<vk::PhysicalDeviceMemoryProperties2, Budget>().get<Budget>();
+  }
+  uint64_t largest = 0;
+  for (uint32_t index = 0; index < memory.memoryHeapCount; ++index) {
+    const vk::MemoryHeap& heap = memory.memoryHeaps[index];
+    if (heap.flags & vk::MemoryHeapFlagBits::eDeviceLocal) {
+      largest = std::max(largest, budget ? budget->heapBudget[index] : heap.size);
+    }
+  }
+  return largest;
 }
 
 void Adapter::query_features(FeatureChain& chain) const {
@@ -142,7 +153,7 @@ void Adapter::describe_properties() {
                  // Drivers may compute offsets within a buffer in 32 bits.
                  .buffer_bytes = std::min(v11.maxMemoryAllocationSize, 4 * kGiB),
                  .binding_bytes = limits.maxStorageBufferRange,
-                 .memory_bytes = largest_local_heap(physical_.getMemoryProperties()),
+                 .memory_bytes = memory_budget(),
                  .least_subgroup_size = v11.subgroupSize,
                  .most_subgroup_size = v11.subgroupSize};
   if (has_subgroup_operations(v11)) info.features.insert(Feature::kSubgroups);

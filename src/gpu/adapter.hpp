@@ -29,6 +29,7 @@ class Adapter {
 
  private:
   [[nodiscard]] bool offers(std::string_view extension) const;
+  [[nodiscard]] uint64_t memory_budget() const;
   void query_features(FeatureChain& chain) const;
   void describe_properties();
   void describe_features();

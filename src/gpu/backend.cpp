@@ -23,14 +23,14 @@ vk::raii::Context load_vulkan() {
 
 class VulkanBackend final : public Backend {
  public:
-  VulkanBackend() : context_(load_vulkan()) {
-    if (context_.getDispatcher()->vkEnumerateInstanceVersion == nullptr ||
-        context_.enumerateInstanceVersion() < VK_API_VERSION_1_2) {
+  VulkanBackend() : instance_(std::make_shared<VulkanInstance>(VulkanInstance{load_vulkan()})) {
+    if (instance_->context.getDispatcher()->vkEnumerateInstanceVersion == nullptr ||
+        instance_->context.enumerateInstanceVersion() < VK_API_VERSION_1_2) {
       throw DeviceError("the Vulkan loader is older than 1.2. Update it (libvulkan1).");
     }
     try {
       create_instance();
-      for (auto& device : vk::raii::PhysicalDevices(instance_)) {
+      for (auto& device : vk::raii::PhysicalDevices(instance_->handle)) {
         adapters_.emplace_back(std::move(device));
       }
     } catch (const vk::SystemError& error) {
@@ -46,20 +46,20 @@ class VulkanBackend final : public Backend {
     return entries;
   }
 
-  std::unique_ptr<Device> open(size_t index, const DeviceOptions& options) override {
+  std::shared_ptr<Device> open(size_t index, const DeviceOptions& options) override {
     const LoggedPhase phase("opening the device");
     auto device = translating_errors(
-        [&] { return open_vulkan_device(adapters_.at(index), options, has_labels_); });
+        [&] { return open_vulkan_device(instance_, adapters_.at(index), options); });
     probe_device(*device);
     return device;
   }
 
  private:
   void create_instance() {
-    const auto available = context_.enumerateInstanceExtensionProperties();
+    const auto available = instance_->context.enumerateInstanceExtensionProperties();
     std::vector<const char*> extensions;
-    has_labels_ = has_extension(available, VK_EXT_DEBUG_UTILS_EXTENSION_NAME);
-    if (has_labels_) extensions.push_back(VK_EXT_DEBUG_UTILS_EXTENSION_NAME);
+    instance_->has_labels = has_extension(available, VK_EXT_DEBUG_UTILS_EXTENSION_NAME);
+    if (instance_->has_labels) extensions.push_back(VK_EXT_DEBUG_UTILS_EXTENSION_NAME);
     vk::InstanceCreateFlags flags;
     // MoltenVK is listed only on request.
     if (has_extension(available, VK_KHR_PORTABILITY_ENUMERATION_EXTENSION_NAME)) {
@@ -68,18 +68,16 @@ class VulkanBackend final : public Backend {
     }
     const vk::ApplicationInfo application{.pApplicationName = "gpubench",
                                           .apiVersion = VK_API_VERSION_1_2};
-    instance_ = vk::raii::Instance(
-        context_,
+    instance_->handle = vk::raii::Instance(
+        instance_->context,
         vk::InstanceCreateInfo{.flags = flags,
                                .pApplicationInfo = &application,
                                .enabledExtensionCount = static_cast<uint32_t>(extensions.size()),
                                .ppEnabledExtensionNames = extensions.data()});
   }
 
-  vk::raii::Context context_;
-  vk::raii::Instance instance_ = nullptr;
+  std::shared_ptr<VulkanInstance> instance_;
   std::vector<Adapter> adapters_;
-  bool has_labels_ = false;
 };
 
 }  // namespace

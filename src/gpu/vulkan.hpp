@@ -10,6 +10,13 @@
 
 namespace gpubench {
 
+// Shared with each device, so that one which is never closed keeps its driver loaded.
+struct VulkanInstance {
+  vk::raii::Context context;
+  vk::raii::Instance handle = nullptr;
+  bool has_labels = false;
+};
+
 inline bool has_extension(const std::vector<vk::ExtensionProperties>& extensions,
                           std::string_view name) {
   return std::ranges::any_of(extensions, [&](const vk::ExtensionProperties& extension) {

@@ -2,11 +2,14 @@
 
 #include <chrono>
 #include <limits>
+#include <mutex>
 
 #include "gpu/buffer.hpp"
 #include "gpu/pipelines.hpp"
 #include "gpu/recorder.hpp"
 #include "support/fair_mutex.hpp"
+#include "support/platform.hpp"
+#include "support/text.hpp"
 
 namespace gpubench {
 namespace {
@@ -22,12 +25,43 @@ vk::raii::DescriptorPool make_descriptor_pool(const vk::raii::Device& device) {
                       .pPoolSizes = &size}};
 }
 
-class VulkanDevice final : public Device {
+// A hung device may still use anything that was made on it, and closing it would wait for ever.
+// So its objects are watched, to be kept alive for good if that happens.
+class Dependants {
  public:
-  VulkanDevice(const Adapter& adapter, const DeviceOptions& options, bool has_labels)
-      : adapter_(adapter),
+  template <class T>
+  std::shared_ptr<T> watch(std::shared_ptr<T> object) {
+    const std::lock_guard lock(mutex_);
+    if (watched_.size() >= next_sweep_) {
+      std::erase_if(watched_, [](const auto& each) { return each.expired(); });
+      next_sweep_ = 2 * watched_.size() + 1;
+    }
+    watched_.insert(object);
+    return object;
+  }
+
+  void keep_for_good(std::shared_ptr<const void> device) {
+    static auto* const kept = new std::vector<std::shared_ptr<const void>>();
+    const std::lock_guard lock(mutex_);
+    kept->push_back(std::move(device));
+    for (const auto& each : watched_) kept->push_back(each.lock());
+    forbid_exit_handlers();
+  }
+
+ private:
+  std::mutex mutex_;
+  std::set<std::weak_ptr<const void>, std::owner_less<>> watched_;
+  size_t next_sweep_ = 0;
+};
+
+class VulkanDevice final : public Device, public std::enable_shared_from_this<VulkanDevice> {
+ public:
+  VulkanDevice(std::shared_ptr<const VulkanInstance> instance, const Adapter& adapter,
+               const DeviceOptions& options)
+      : instance_(std::move(instance)),
+        adapter_(adapter),
         info_(adapter.info_for(options.queue_family)),
-        has_labels_(has_labels),
+        timeout_s_(options.timeout_s.value_or(info_.is_software() ? 600 : 30)),
         device_(adapter.create_device(info_.identity.queue_family)),
         queue_(device_, info_.identity.queue_family, 0),
         pool_(device_, vk::CommandPoolCreateInfo{.queueFamilyIndex = info_.identity.queue_family}),
@@ -42,36 +76,57 @@ class VulkanDevice final : public Device {
 
   DeviceInfo& info() override { return info_; }
 
-  std::unique_ptr<Buffer> allocate(uint64_t bytes) override {
-    return translating_errors([&] {
-      return std::make_unique<VulkanBuffer>(adapter_.physical(), device_, bytes,
-                                            Residence::kDevice);
-    });
+  std::shared_ptr<Buffer> allocate(uint64_t bytes) override {
+    try {
+      return dependants_.watch(
+          std::make_shared<VulkanBuffer>(adapter_.physical(), device_, bytes, Residence::kDevice));
+    } catch (const vk::SystemError& error) {
+      throw DeviceError("cannot allocate {}: {}", bytes_text(bytes), error.what());
+    }
   }
 
   std::shared_ptr<const Pipeline> pipeline(const Kernel& kernel) override {
-    return translating_errors([&] { return pipelines_.get(kernel); });
+    return dependants_.watch(translating_errors([&] { return pipelines_.get(kernel); }));
   }
 
   std::span<std::byte> staging() override { return staging_.mapped(); }
 
   Completion submit(std::span<const Command> commands) override {
     const std::lock_guard lock(queue_mutex_);
-    return translating_errors([&] { return run(commands); });
+    if (failure_) throw DeviceError("{}", *failure_);
+    try {
+      return translating_errors([&] { return run(commands); });
+    } catch (const DeviceError& error) {
+      failure_ = error.what();
+      throw;
+    }
   }
 
  private:
+  // In steps, so that time for which the process was stopped hardly counts.
+  void wait() {
+    constexpr int kSteps = 10;
+    const auto step_ns = static_cast<uint64_t>(timeout_s_ * kNsPerSecond / kSteps);
+    for (int step = 0; step < kSteps; ++step) {
+      if (device_.waitForFences(*fence_, VK_TRUE, step_ns) == vk::Result::eSuccess) return;
+    }
+    dependants_.keep_for_good(shared_from_this());
+    throw DeviceError("a kernel hung: it had not finished after {:g} s, which --timeout sets",
+                      timeout_s_);
+  }
+
   Completion run(std::span<const Command> commands) {
     const vk::raii::CommandBuffer& buffer = commands_.front();
     pool_.reset();
     descriptors_.reset();
     device_.resetFences(*fence_);
     const uint32_t stamps = record_commands(
-        {device_, buffer, *descriptors_, *stamps_, staging_.handle(), has_labels_}, commands);
+        {device_, buffer, *descriptors_, *stamps_, staging_.handle(), instance_->has_labels},
+        commands);
 
     const auto start = std::chrono::steady_clock::now();
     queue_.submit(vk::SubmitInfo{.commandBufferCount = 1, .pCommandBuffers = &*buffer}, *fence_);
-    std::ignore = device_.waitForFences(*fence_, VK_TRUE, std::numeric_limits<uint64_t>::max());
+    wait();
     const std::chrono::duration<double, std::nano> elapsed =
         std::chrono::steady_clock::now() - start;
 
@@ -86,9 +141,10 @@ class VulkanDevice final : public Device {
     return completion;
   }
 
+  std::shared_ptr<const VulkanInstance> instance_;
   const Adapter& adapter_;
   DeviceInfo info_;
-  bool has_labels_;
+  double timeout_s_;
   vk::raii::Device device_;
   vk::raii::Queue queue_;
   vk::raii::CommandPool pool_;
@@ -99,13 +155,15 @@ class VulkanDevice final : public Device {
   VulkanBuffer staging_;
   Pipelines pipelines_;
   FairMutex queue_mutex_;
+  std::optional<std::string> failure_;  // of a submission; none may follow it
+  Dependants dependants_;
 };
 
 }  // namespace
 
-std::unique_ptr<Device> open_vulkan_device(const Adapter& adapter, const DeviceOptions& options,
-                                           bool has_labels) {
-  return std::make_unique<VulkanDevice>(adapter, options, has_labels);
+std::shared_ptr<Device> open_vulkan_device(std::shared_ptr<const VulkanInstance> instance,
+                                           const Adapter& adapter, const DeviceOptions& options) {
+  return std::make_shared<VulkanDevice>(std::move(instance), adapter, options);
 }
 
 }  // namespace gpubench

@@ -7,7 +7,7 @@
 
 namespace gpubench {
 
-std::unique_ptr<Device> open_vulkan_device(const Adapter& adapter, const DeviceOptions& options,
-                                           bool has_labels);
+std::shared_ptr<Device> open_vulkan_device(std::shared_ptr<const VulkanInstance> instance,
+                                           const Adapter& adapter, const DeviceOptions& options);
 
 }  // namespace gpubench

@@ -53,7 +53,7 @@ class CudaBackend final : public Backend {
     return entries;
   }
 
-  std::unique_ptr<Device> open(size_t index, const DeviceOptions& /*options*/) override {
+  std::shared_ptr<Device> open(size_t index, const DeviceOptions& /*options*/) override {
     const auto number = static_cast<int>(index);
     return open_cuda_device(number, describe_cuda_device(number).info);
   }

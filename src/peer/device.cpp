@@ -71,7 +71,7 @@ class CudaDevice final : public Device {
 
   DeviceInfo& info() override { return info_; }
 
-  std::unique_ptr<Buffer> allocate(uint64_t bytes) override {
+  std::shared_ptr<Buffer> allocate(uint64_t bytes) override {
     return std::make_unique<CudaBuffer>(bytes);
   }
 

@@ -9,6 +9,7 @@
 
 #include "support/error.hpp"
 #include "support/numeric.hpp"
+#include "support/platform.hpp"
 #include "support/text.hpp"
 
 namespace gpubench {
@@ -28,7 +29,7 @@ using File = std::unique_ptr<std::FILE, CloseFile>;
 bool write_whole(const fs::path& path, std::string_view contents) {
   const File file(std::fopen(path.string().c_str(), "wb"));
   return file && std::fwrite(contents.data(), 1, contents.size(), file.get()) == contents.size() &&
-         std::fflush(file.get()) == 0;
+         flush_to_disk(file.get());
 }
 
 // Writes a new file beside `path` and returns its name.

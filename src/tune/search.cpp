@@ -61,7 +61,9 @@ class VariantSearch {
     for (const Settings& options : candidates) workload.cases.push_back({first().variant, options});
     std::vector<CaseResult> results = race_(workload);
     for (const CaseResult& result : results) {
-      if (result.status == Status::kWrong) tuning_.wrong.push_back(result);
+      if (result.status == Status::kWrong || result.status == Status::kError)
+        tuning_.failed.push_back(result);
+      if (result.status != Status::kSkipped) ran_.insert(result.id);
     }
     return results;
   }
@@ -89,7 +91,7 @@ class VariantSearch {
     tuning_.chosen = {first().variant, wins ? winner : first().options};
     tuning_.before = results.front();
     tuning_.after = wins ? results.back() : results.front();
-    tuning_.candidates = tried_.size();
+    tuning_.candidates = ran_.size();
     return std::move(tuning_);
   }
 
@@ -97,6 +99,7 @@ class VariantSearch {
   const Race& race_;
   Parameters free_;
   std::set<std::string> tried_;
+  std::set<std::string> ran_;
   Tuning tuning_;
 };
 

@@ -16,7 +16,7 @@ struct Tuning {
   CaseResult before;  // both from samples taken after the search
   CaseResult after;
   size_t candidates = 0;
-  std::vector<CaseResult> wrong;
+  std::vector<CaseResult> failed;
 };
 
 // Searches each variant of the workload. Options that the config gives keep to its values, and the

@@ -41,7 +41,7 @@ struct OpenDevice {
   explicit OpenDevice(const Driver& driver = lavapipe());
 
   std::unique_ptr<Backend> backend;
-  std::unique_ptr<Device> device;
+  std::shared_ptr<Device> device;
 };
 
 }  // namespace gpubench

@@ -2,6 +2,7 @@
 
 #include <cstdlib>
 #include <fstream>
+#include <thread>
 
 #include <fmt/format.h>
 #include <sys/wait.h>
@@ -58,9 +59,15 @@ Outcome Sandbox::wait(pid_t process) const {
 }
 
 Outcome Sandbox::gpubench(Arguments arguments) const {
-  arguments.insert(arguments.begin(), kBinary);
+  arguments.insert(arguments.begin(), kProgram);
   if (has_planted_) arguments.insert(arguments.end(), {"--kernel-dir", "kernels"});
   return shell(arguments);
+}
+
+void Sandbox::await(const std::string& name) const {
+  for (int step = 0; step < 30'000 && !exists(path(name)); ++step)
+    std::this_thread::sleep_for(std::chrono::milliseconds(10));
+  ASSERT_TRUE(exists(path(name)));
 }
 
 Outcome Sandbox::run(std::string_view workloads, const Arguments& more) const {

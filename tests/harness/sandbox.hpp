@@ -18,7 +18,7 @@ using testing::HasSubstr;
 using testing::Not;
 
 inline const std::filesystem::path kSourceDir = SOURCE_DIR;
-inline const std::string kBinary = BINARY_DIR "/gpubench";
+inline const std::string kProgram = BINARY_DIR "/gpubench";
 
 struct Outcome {
   int code = 0;  // 128 plus the signal, if one ended it
@@ -45,6 +45,9 @@ class Sandbox {
   [[nodiscard]] Outcome shell(const Arguments& command) const { return wait(start(command)); }
 
   [[nodiscard]] Outcome gpubench(Arguments arguments) const;
+
+  // Returns once the file is there, and fails the test if that takes minutes.
+  void await(const std::string& name) const;
 
   // Runs these workloads with the fewest samples, from config.json into result.json.
   [[nodiscard]] Outcome run(std::string_view workloads, const Arguments& more = {}) const;

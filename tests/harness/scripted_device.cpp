@@ -24,7 +24,7 @@ Job ScriptedDevice::job(const std::string& label, double ns) {
   return {*this, Plan{.passes = {Pass{.label = label}}}, {}};
 }
 
-std::unique_ptr<Buffer> ScriptedDevice::allocate(uint64_t /*bytes*/) {
+std::shared_ptr<Buffer> ScriptedDevice::allocate(uint64_t /*bytes*/) {
   return std::make_unique<NoBuffer>();
 }
 

@@ -18,7 +18,7 @@ class ScriptedDevice final : public Device {
   [[nodiscard]] Job job(const std::string& label, double ns);
 
   DeviceInfo& info() override { return info_; }
-  std::unique_ptr<Buffer> allocate(uint64_t bytes) override;
+  std::shared_ptr<Buffer> allocate(uint64_t bytes) override;
   std::shared_ptr<const Pipeline> pipeline(const Kernel& kernel) override;
   std::span<std::byte> staging() override { return {}; }
   Completion submit(std::span<const Command> commands) override;

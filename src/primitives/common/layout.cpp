@@ -6,14 +6,17 @@
 
 #include <fmt/format.h>
 
+#include "support/host_memory.hpp"
 #include "support/numeric.hpp"
 #include "support/parallel.hpp"
 #include "support/text.hpp"
 
 namespace gpubench {
 
-Layout::Layout(uint64_t items, const std::function<uint32_t(uint64_t)>& count_of)
-    : items_(items), offsets_(new uint32_t[items + 1]) {
+Layout::Layout(uint64_t items, const std::function<uint32_t(uint64_t)>& count_of) : items_(items) {
+  require_host_memory((items + 1) * kWordBytes);
+  offsets_ = std::make_unique_for_overwrite<uint32_t[]>(items + 1);  // NOLINT(*-c-arrays)
+
   constexpr uint64_t kBlockItems = uint64_t{1} << 16;
   struct Block {
     uint32_t total = 0;

@@ -1,0 +1,70 @@
+#include "cli/resume.hpp"
+
+#include "results/reader.hpp"
+#include "support/log.hpp"
+
+namespace gpubench {
+
+RunResult resumed_result(const ResultPlace& place, RunResult fresh) {
+  if (!exists(place.path())) return fresh;
+  RunResult stored = read_result(place.path().string());
+  const auto require_same = [&](std::string_view what, const auto& then, const auto& now) {
+    if (then == now) return;
+    throw InputError("--resume: {} was made with another {}; run without --resume to replace it",
+                     stored.file, what);
+  };
+  require_same("command", stored.command, fresh.command);
+  require_same("build of the tool", std::tie(stored.tool_name, stored.tool_commit),
+               std::tie(fresh.tool_name, fresh.tool_commit));
+  require_same("device or driver",
+               std::tie(stored.device.uuid, stored.device.name, stored.device.driver_version,
+                        stored.device.queue_family),
+               std::tie(fresh.device.uuid, fresh.device.name, fresh.device.driver_version,
+                        fresh.device.queue_family));
+  require_same("\"measure\"", stored.measure.text(), fresh.measure.text());
+  require_same("config, --set or --filter", stored.workloads_json, fresh.workloads_json);
+  log(LogLevel::kInfo, "{} holds {} finished cases", stored.file, stored.cases.size());
+  return stored;
+}
+
+ExitCode supervise(const std::function<ExitCode(const Attempt&)>& attempt) {
+  for (bool after_crash = false;; after_crash = !after_crash) {
+    const ChildOutcome outcome = run_in_child([&](std::atomic<bool>& progressed) {
+      return static_cast<int>(perform([&] { return attempt({after_crash, progressed}); }));
+    });
+    if (outcome.code) return static_cast<ExitCode>(*outcome.code);
+    throw_if_interrupted();
+    if (after_crash && !outcome.progressed)
+      throw DeviceError("the driver crashes outside of any case");
+    log(LogLevel::kWarning, "the process crashed; {}",
+        after_crash ? "going on without that case" : "running cases one by one to find the cause");
+  }
+}
+
+void find_crashing_case(Campaign& campaign, Config& config, Journal& journal,
+                        const Campaign::Listener& listener, const Attempt& attempt) {
+  // More than are compiled ahead of a checkpoint.
+  constexpr size_t kMostCasesAlone = 256;
+  size_t done = 0;
+  for (const Workload& workload : config.workloads) {
+    for (const CaseSpec& spec : workload.cases) {
+      if (done == kMostCasesAlone) break;
+      CaseResult presumed = blank_result(workload, spec);
+      presumed.fail(Status::kError, "the process crashed while this case ran alone");
+      journal.save_now(presumed);
+      attempt.progressed = true;
+      const Workload alone = workload.with_only(spec);
+      try {
+        campaign.run({&alone, 1}, listener);
+      } catch (const std::exception&) {
+        journal.save_now(std::nullopt);
+        throw;
+      }
+      ++done;
+    }
+  }
+  journal.save_now(std::nullopt);
+  config.keep_cases([done, seen = size_t{0}](const std::string&) mutable { return ++seen > done; });
+}
+
+}  // namespace gpubench

@@ -1,0 +1,6 @@
+foreach(reader config counts result)
+  add_executable(fuzz_${reader} ${reader}.cpp)
+  target_link_libraries(fuzz_${reader} PRIVATE gpubench_report gpubench_primitives)
+  target_link_options(fuzz_${reader} PRIVATE -fsanitize=fuzzer)
+  gpubench_configure(fuzz_${reader})
+endforeach()
