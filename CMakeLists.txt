@@ -32,6 +32,6 @@ if(GPUBENCH_TESTS)
   add_subdirectory(tests)
 endif()
 
-if(GPUBENCH_FUZZ)
+if(GPUBENCH_TESTS OR GPUBENCH_FUZZ)
   add_subdirectory(tests/fuzz)
 endif()

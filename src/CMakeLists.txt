@@ -52,6 +52,9 @@ gpubench_module(cli
 add_executable(gpubench main.cpp)
 target_link_libraries(gpubench PRIVATE gpubench_cli gpubench_gpu gpubench_primitives)
 gpubench_configure(gpubench)
+if(GPUBENCH_SANITIZE)
+  target_sources(gpubench PRIVATE ${PROJECT_SOURCE_DIR}/tests/sanitize/keep_libraries.cpp)
+endif()
 
 if(CMAKE_CUDA_COMPILER)
   gpubench_module(peer IMPORTS support model primitives execute LIBRARIES CUDA::cudart_static)

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdlib>
 #include <filesystem>
 #include <string>
 #include <vector>
@@ -18,7 +19,10 @@ using testing::HasSubstr;
 using testing::Not;
 
 inline const std::filesystem::path kSourceDir = SOURCE_DIR;
-inline const std::string kProgram = BINARY_DIR "/gpubench";
+// GPUBENCH_PROGRAM puts another build under test, such as one with sanitizers.
+inline const std::string kProgram = std::getenv("GPUBENCH_PROGRAM") != nullptr
+                                        ? std::getenv("GPUBENCH_PROGRAM")
+                                        : BINARY_DIR "/gpubench";
 
 struct Outcome {
   int code = 0;  // 128 plus the signal, if one ended it

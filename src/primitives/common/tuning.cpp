@@ -21,7 +21,7 @@ struct TuningRow {
 using enum TunedKernel;
 using enum DeviceClass;
 
-// The last row that matches wins. The NVIDIA rows were measured on an H100.
+// The last row that matches wins. The NVIDIA rows were measured on an H100 and an H200.
 // clang-format off
 constexpr auto kTuning = std::to_array<TuningRow>({
     {kScan,                 kNvidia,          0, { 512,  8}},
@@ -33,7 +33,8 @@ constexpr auto kTuning = std::to_array<TuningRow>({
     {kAppend,               kNvidia, 256 * kMiB, {1024, 16}},
     {kOrderedAppend,        kNvidia,          0, { 512,  8}},
     {kOrderedAppend,        kNvidia,   2 * kMiB, { 512, 16}},
-    {kOrderedAppend,        kNvidia,  32 * kMiB, { 512, 32}},
+    {kOrderedAppend,        kNvidia,  32 * kMiB, { 512, 24}},
+    {kOrderedAppend,        kNvidia, 256 * kMiB, { 512, 32}},
     {kExpand,               kNvidia,          0, { 256,  4}},
     {kOrderedExpand,        kNvidia,          0, { 256,  4}},
     {kSegmentedScan,        kNvidia,          0, { 256,  8}},
