@@ -11,9 +11,9 @@ namespace {
 using Counts = std::vector<uint32_t>;
 
 template <class T = uint32_t>
-std::vector<T> numbers_in(std::string_view text, ColumnChoice column = {},
+std::vector<T> numbers_in(std::string_view text, const ColumnChoice& column = {},
                           const char* name = "f.csv") {
-  return parse_numbers<T>(text, {.path = name, .column = std::move(column), .most_numbers = 1000});
+  return parse_numbers<T>(text, {.path = name, .column = column, .most_numbers = 1000});
 }
 
 template <class T = uint32_t>
@@ -33,14 +33,11 @@ std::string bytes_of(const std::vector<T>& numbers) {
 
 TEST(DataFile, ReadsTheSameAsPeopleAndSpreadsheetsSaveIt) {
   const Counts counts{5, 0, 1200};
-  for (const char* text :
-       {"5\n0\n1200",
-        "\xEF\xBB\xBF"
-        "5\r\n\r\n0\r\n1200\r\n",
-        "5 0 1200", "5, 0, 1200\n", "Meshlets per instance\n\ncount\n5\n0\n1200\n",
-        "# exported\n5.0\n0\n1.2e3\n", "name;count\na;5\nb;0\nc;1 200\n;\n",
-        "\"name\",\"count\"\n\"a,b\",\"5\"\nb,0\nc,\"1,200\"\n",
-        "name\tcount\na b\t5\nc\t0\nd\t0x4B0\n"}) {
+  for (const char* text : {"5\n0\n1200", "\uFEFF5\r\n\r\n0\r\n1200\r\n", "5 0 1200", "5, 0, 1200\n",
+                           "Meshlets per instance\n\ncount\n5\n0\n1200\n",
+                           "# exported\n5.0\n0\n1.2e3\n", "name;count\na;5\nb;0\nc;1 200\n;\n",
+                           "\"name\",\"count\"\n\"a,b\",\"5\"\nb,0\nc,\"1,200\"\n",
+                           "name\tcount\na b\t5\nc\t0\nd\t0x4B0\n"}) {
     EXPECT_EQ(numbers_in(text), counts) << text;
   }
   const char* const capture = "Element, Count, Offset\n0, 5, 9\n1, 0, 9\n2, 1200, 9\n";

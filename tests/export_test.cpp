@@ -15,9 +15,13 @@ class Export : public WithoutVulkan {
                        failed_case("d", "v", "skipped"), failed_case("e", "v", "error")}));
   }
 
-  // Also leaves the text in the file "out".
-  std::string exported(const std::string& format) const {
+  // Into the file "out".
+  void export_as(const std::string& format) const {
     EXPECT_EQ(sandbox.gpubench({"export", "result.json", "--format", format, "-o", "out"}).code, 0);
+  }
+
+  [[nodiscard]] std::string exported(const std::string& format) const {
+    export_as(format);
     return sandbox.read("out");
   }
 
@@ -29,7 +33,7 @@ class Export : public WithoutVulkan {
 
   // As Python's csv module reads it.
   [[nodiscard]] Json csv_rows() const {
-    exported("csv");
+    export_as("csv");
     return Json::parse(
         sandbox
             .shell({SYSTEM_PYTHON, "-c",
@@ -89,7 +93,7 @@ TEST_F(Export, BencherHasNothingButBenchmarks) {
 }
 
 TEST_F(Export, JunitCarriesEveryCaseWithItsReason) {
-  exported("junit");
+  export_as("junit");
   EXPECT_EQ(xpath("count(//testcase)"), "5");
   EXPECT_EQ(xpath("concat(//@tests, //@failures, //@errors, //@skipped)"), "5111");
   EXPECT_EQ(xpath("//testcase[@name='c/v']/failure/@message"), "a <reason> & more");
@@ -125,7 +129,7 @@ TEST_F(Export, AWorkloadsNameStaysText) {
     EXPECT_TRUE(Json::parse(exported("bencher")).contains(id));
     EXPECT_EQ(Json::parse(exported("github-action")).at(0).at("name"), id);
     EXPECT_EQ(Json::parse(exported("google-benchmark")).at("benchmarks").at(0).at("name"), id);
-    exported("junit");
+    export_as("junit");
     EXPECT_EQ(xpath("//testcase/@name"), id);
   }
 }

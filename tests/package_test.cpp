@@ -6,8 +6,8 @@ namespace {
 
 TEST(Package, TheDebAndTheArchiveHoldAWorkingTool) {
   const Sandbox sandbox;
-  const Outcome pack =
-      sandbox.shell({"cpack", "--config", BINARY_DIR "/CPackConfig.cmake", "-B", "."});
+  const Outcome pack = sandbox.shell(
+      {"cpack", "--config", std::filesystem::path(BINARY_DIR) / "CPackConfig.cmake", "-B", "."});
   ASSERT_EQ(pack.code, 0) << pack.out << pack.err;
   ASSERT_EQ(
       sandbox

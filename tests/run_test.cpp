@@ -45,6 +45,12 @@ TEST(Run, VerifiesEveryPairOfTheReferenceLayout) {
   }
 }
 
+TEST(Run, RoundingInALongFloatProductIsNotTakenForAFault) {
+  const Outcome outcome = Sandbox().run(R"({"primitive": "reduce", "size": "2^24", "type": "f32",
+                                            "op": "mul", "variants": "single-pass"})");
+  EXPECT_EQ(outcome.code, 0) << outcome.out;
+}
+
 TEST(Run, TheResultHoldsWhatScriptsRelyOn) {
   const Sandbox sandbox;
   ASSERT_EQ(sandbox.run(kSmallScan, {"--set", "per_pass=true", "--dump-spirv", "spirv"}).code, 0);

@@ -52,7 +52,7 @@ CountList read_counts(const Node& node) {
 Value read_number_or_name(const Node& node, NumberOrName kind) {
   constexpr size_t kLongest = 200;
   const Json& json = node.json();
-  const std::string text = json.is_string() ? json.get<std::string>() : json_text(json);
+  std::string text = json.is_string() ? json.get<std::string>() : json_text(json);
   // In a shader 1.0 and 1e6 are floats, and must stay so.
   const auto number = whole_of(json);
   if (number && !parse_real(text)) return *number;

@@ -42,7 +42,7 @@ std::string_view Rows::take_cell() {
   const std::string_view tail = rest_.substr(0, length);
   rest_.remove_prefix(length);
   const bool is_quoted = inside.data() != nullptr && trimmed(tail).empty();
-  return trimmed(is_quoted ? inside : std::string_view(start, rest_.data()));
+  return trimmed(is_quoted ? inside : std::string_view(start, rest_.data() - start));
 }
 
 bool Rows::next() {

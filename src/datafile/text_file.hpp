@@ -16,7 +16,7 @@ struct TextFile {
   std::string_view text;
 
   [[noreturn]] void fail(std::string_view part, std::string_view message) const {
-    const std::string_view before(text.data(), part.data());
+    const std::string_view before = text.substr(0, part.data() - text.data());
     const auto breaks =
         std::max(std::ranges::count(before, '\n'), std::ranges::count(before, '\r'));
     throw InputError("{}: line {}: {}", name, breaks + 1, message);

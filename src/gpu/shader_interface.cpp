@@ -62,8 +62,9 @@ class ShaderModule {
     const auto entry = entries_.find(kernel_.entry);
     if (entry == entries_.end()) {
       std::vector<std::string_view> names;
+      names.reserve(entries_.size());
       for (const auto& [name, id] : entries_) names.push_back(name);
-      throw InputError("{}: has no compute entry point \"{}\", only: {}; set \"entry\"",
+      throw InputError(R"({}: has no compute entry point "{}", only: {}; set "entry")",
                        kernel_.source, kernel_.entry,
                        printable(fmt::format("{}", fmt::join(names, ", "))));
     }

@@ -7,6 +7,7 @@
 //   FAULT_SPARE  how many of those each device gets through first
 #include <atomic>
 #include <cstdlib>
+#include <string>
 #include <string_view>
 
 #include <dlfcn.h>
@@ -38,9 +39,8 @@ void begin_label(VkCommandBuffer commands, const VkDebugUtilsLabelEXT* label) {
 
 VkResult wait_for_fences(VkDevice device, uint32_t count, const VkFence* fences, VkBool32 all,
                          uint64_t timeout) {
-  const bool strikes =
-      pass_is_recorded.exchange(false) &&
-      submissions_spared++ >= std::strtol(setting("FAULT_SPARE").data(), nullptr, 10);
+  const bool strikes = pass_is_recorded.exchange(false) &&
+                       submissions_spared++ >= std::stol(std::string(setting("FAULT_SPARE")));
   is_struck = is_struck || strikes;
   // Work that is struck really finishes, so that the driver beneath stays sound.
   const VkResult result =

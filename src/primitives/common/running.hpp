@@ -20,7 +20,10 @@ class Running {
  public:
   void add(T element) {
     value_ = combine(value_, element);
-    if constexpr (kRounds) weight_ += op == Op::kAdd ? std::abs(static_cast<double>(element)) : 1;
+    if constexpr (kRounds) {
+      const double magnitude = std::abs(static_cast<double>(element));
+      weight_ += op == Op::kAdd ? magnitude : static_cast<double>(magnitude != 1);
+    }
   }
 
   void add(const Running& later) {
@@ -31,7 +34,8 @@ class Running {
   [[nodiscard]] T value() const { return static_cast<T>(value_); }
 
   // A sum may be off by `slack` epsilons times the sum of its elements' magnitudes, and a product
-  // by as many times the root of their number, relatively. Devices may flush what underflows.
+  // by as many times the root of the number of factors that can round, relatively. Devices may
+  // flush what underflows.
   [[nodiscard]] bool accepts(T found, double slack) const {
     if (found == value()) return true;
     if constexpr (kRounds) {

@@ -26,6 +26,9 @@ class ShapedValues {
   static constexpr uint64_t kWidth = 8 * sizeof(T);
   static constexpr uint64_t kEventBits = kWidth * 3 / 4;  // the other bits are always noise
   static constexpr uint64_t kDenseStretch = 32;
+  // The rest of a product's factors are 1 or -1. More would have to lie so close to 1, to keep the
+  // product finite, that their rounding errors would all lean one way.
+  static constexpr uint64_t kRoundedFactors = 4096;
 
  public:
   ShapedValues(Random random, uint64_t size, uint32_t variation)
@@ -35,7 +38,7 @@ class ShapedValues {
         exact_(variation % 2 == 1),
         shift_(stretch_shift(size_, exact_)),
         step_((uint64_t{1} << 32) / (stretch_of(size_ - 1) + 3)),
-        spread_(1 / std::sqrt(static_cast<double>(size_ + 16))) {}
+        spread_(1 / std::sqrt(static_cast<double>(std::min(size_, kRoundedFactors) + 16))) {}
 
   // In epsilons. Random signs keep rounding errors from adding up.
   [[nodiscard]] double slack() const { return exact_ ? 0 : 8; }
@@ -104,7 +107,8 @@ class ShapedValues {
   [[nodiscard]] T rounded_float(uint64_t noise) const {
     const double centred = static_cast<double>(static_cast<int64_t>(noise | 1)) * 0x1p-63;
     if constexpr (op == Op::kAdd) return static_cast<T>(centred);
-    return static_cast<T>((static_cast<int>(noise & 2) - 1) * (1 + centred * spread_));
+    const bool rounds = (noise >> 2 & 0x3FFFFFFF) * size_ >> 30 < kRoundedFactors;
+    return static_cast<T>((static_cast<int>(noise & 2) - 1) * (rounds ? 1 + centred * spread_ : 1));
   }
 
   Random noise_;

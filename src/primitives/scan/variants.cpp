@@ -79,9 +79,9 @@ void plan_reduce_then_scan(const ScanProblem& problem, Planner& planner) {
   for (const ScanLevel& level : std::span(levels).first(levels.size() - 1)) {
     dispatch_level(planner, "reduce tiles", source, level, {{"TOTALS", "1"}});
   }
-  std::for_each(levels.rbegin(), levels.rend(), [&](const ScanLevel& level) {
-    dispatch_level(planner, "scan tiles", source, level);
-  });
+  for (size_t level = levels.size(); level > 0; --level) {
+    dispatch_level(planner, "scan tiles", source, levels[level - 1]);
+  }
 }
 
 void plan_single_pass_scan(const ScanProblem& problem, Planner& planner) {
