@@ -76,6 +76,15 @@ TEST(Config, TooManyCasesAreRefusedBeforeTheyAreMade) {
                  "more than 100,000 cases");
 }
 
+TEST(Config, TooManyValuesOrTooLargeATotalAreRefused) {
+  const Sandbox sandbox;
+  sandbox.write("wide.json", Json(std::vector(1'500'000, 1)).dump());
+  expect_refusal(sandbox.gpubench({"run", "wide.json"}), "more than 1,500,000 values");
+  expect_refusal(sandbox.run(R"({"primitive": "expand", "layout":
+      {"distribution": "power-law", "items": "2^28", "exponent": 1, "max": "2^20"}})"),
+                 "add up to more than the limit");
+}
+
 TEST(Config, CasesAreTheProductOfTheSweeps) {
   EXPECT_EQ(dry_run(with_workload(R"("name": "p", "primitive": "scan", "size": [1, 2], "op": "max",
                 "variants": ["multi-level", {"variant": "single-pass", "group_size": [64, 128]}])"))
@@ -138,6 +147,14 @@ TEST(Config, SetOverridesEveryWorkloadThatHasTheKey) {
   expect_refusal(dry_run(config, {"--set", "size=big"}), R"(--set: size: found "big")");
   expect_refusal(dry_run(config, {"--filter", "nothing"}), "no case matches");
   expect_refusal(dry_run(config, {"--filter", "("}), "no regular expression");
+}
+
+TEST(CommandLine, TakesAPastedIdAndNamesCommonSlips) {
+  const Sandbox sandbox;
+  const std::string id = "instances/balanced/counts=540+340+299+689+229+770+8,rounds=100";
+  EXPECT_EQ(sandbox.gpubench({"run", "quick", "--dry-run", "--filter", id}).out, id + "\n");
+  expect_refusal(sandbox.gpubench({"run", "quick", "--set", "size=1,000"}), "commas separate");
+  expect_refusal(sandbox.gpubench({"verfy"}), "did you mean \"verify\"");
 }
 
 TEST(Config, TheShippedConfigsAreValid) {

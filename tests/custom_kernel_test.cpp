@@ -115,6 +115,8 @@ TEST_F(OwnKernel, ACompileErrorGivesTheUsersFileAndLine) {
   sandbox.write("parts/helper.glsl", "\xEF\xBB\xBF// fine\r\nnonsense here;\r\n");
   write_kernel(kSum, R"(#include "parts/helper.glsl")");
   expect_refusal(run_with(kOnePass), "parts/helper.glsl:2:");
+  sandbox.write("sum.comp", "void main() {}");
+  expect_refusal(run_with(kOnePass), "start it with #version 460");
   EXPECT_FALSE(exists(sandbox.path("result.json")));
 }
 
@@ -147,6 +149,39 @@ TEST_F(OwnKernel, AResultInAnotherFolderStillFindsItsKernel) {
   ASSERT_EQ(run_with(kOnePass).code, 0);
   ASSERT_EQ(sandbox.gpubench({"run", "config.json", "-o", "deep/down/first.json"}).code, 0);
   EXPECT_EQ(sandbox.gpubench({"run", "deep/down/first.json", "-o", "second.json"}).code, 0);
+}
+
+TEST_F(OwnKernel, NoCommandWritesOverAKernelOrADataFile) {
+  write_kernel(kSum);
+  sandbox.write("values.txt", "1\n2\n");
+  ASSERT_EQ(run_with(kOnePass).code, 0);
+  for (const char* command : {"run", "tune", "verify"}) {
+    for (const char* input : {"sum.comp", "values.txt"}) {
+      expect_refusal(sandbox.gpubench({command, "config.json", "--set", "size=2", "--set",
+                                       "values.file=values.txt", "-o", input}),
+                     "also an input");
+    }
+  }
+}
+
+TEST_F(OwnKernel, ResumeRefusesAKernelThatHasChanged) {
+  write_kernel(kSum);
+  ASSERT_EQ(run_with(kOnePass).code, 0);
+  EXPECT_EQ(sandbox.gpubench({"run", "result.json", "--resume"}).code, 0);
+  write_kernel("");
+  expect_refusal(sandbox.gpubench({"run", "result.json", "--resume"}),
+                 "another version of a kernel");
+}
+
+TEST_F(OwnKernel, AnErrorThatOnlyALaterTypeMeetsComesBeforeAnyCase) {
+  write_kernel(kSum, "const uint only_for_words[BENCH_BYTES == 4 ? 1 : 0] = {0};");
+  sandbox.write(
+      "config.json",
+      fmt::format(R"({{"workloads": [{{"primitive": "reduce", "size": 9, "type": ["u32", "u64"],
+      "variants": {{"variant": "mine", "kernel": "sum.comp", {}}}}}]}})",
+                  kOnePass));
+  expect_refusal(sandbox.gpubench({"run", "config.json", "-o", "result.json"}), "sum.comp:6");
+  EXPECT_FALSE(exists(sandbox.path("result.json")));
 }
 
 // lavapipe leaves endless loops by itself.

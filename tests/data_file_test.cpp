@@ -54,6 +54,10 @@ TEST(DataFile, ABadNumberIsRefusedWithItsLine) {
                 AllOf(HasSubstr("f.csv: line 4"), HasSubstr(bad)));
   }
   EXPECT_THAT(refusal_of("-1\n2\n"), HasSubstr("line 1")) << "it is no title";
+  for (const std::string spoilt : {"", "about 5"}) {
+    EXPECT_THAT(refusal_of("name,n\na," + spoilt + "\nb,2\n"), HasSubstr("line 2"))
+        << "it is no header";
+  }
   EXPECT_THAT(refusal_of("[1,\n-2]", {}, "f.json"), HasSubstr("line 2"));
   EXPECT_THAT(refusal_of<float>("1\nnan\n"), HasSubstr("finite"));
 }
@@ -62,6 +66,9 @@ TEST(DataFile, WhatIsAmbiguousIsRefusedWithItsCause) {
   EXPECT_THAT(refusal_of("a,b\n1,2\n3,4\n"), HasSubstr("choose one by name or number"));
   EXPECT_THAT(refusal_of("a,b\n1,2\n", "c"), HasSubstr("the header has a, b"));
   EXPECT_THAT(refusal_of("name,n\na,1\nb,2\nTotal,3\n"), HasSubstr("row of totals"));
+  EXPECT_THAT(refusal_of("name,n\na,1\nb,2\n,3\n"), HasSubstr("row of totals"));
+  EXPECT_THAT(refusal_of("name,n\n#1 rock,1\nb,2\n"),
+              HasSubstr("line 2: may be a comment or data"));
   EXPECT_THAT(refusal_of("name,n\na,1\nb,2,500\n"), HasSubstr("has 3 columns"));
   EXPECT_THAT(refusal_of(bytes_of(Counts{1, 2})), HasSubstr("not UTF-8"));
   EXPECT_THAT(refusal_of("12345", {}, "f.bin"), HasSubstr("a multiple of 4"));

@@ -23,7 +23,7 @@ Tuning tune_scripted(const std::function<double(const std::string&, size_t)>& ti
     }
     return results;
   };
-  return tune_workload(config.workloads.front(), race).front();
+  return tune_workload(config.workloads.front(), {}, race).front();
 }
 
 bool has(const std::string& options, std::string_view option) {

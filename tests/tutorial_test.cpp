@@ -43,7 +43,7 @@ TEST_F(Tutorial, TheFixedScanVerifiesTunesAndIsRanked) {
       sandbox.gpubench({"tune", "scan.json", "--filter", "mine", "--set", "budget_ms=0", "--set",
                         "defines.GROUP=64,128,256,512", "-o", "tuned.json"});
   ASSERT_EQ(tune.code, 0) << tune.out << tune.err;
-  EXPECT_THAT(tune.out, HasSubstr("candidates"));
+  EXPECT_THAT(tune.out, HasSubstr("of 4 candidates"));
   EXPECT_EQ(run("tuned.json").code, 0);
   EXPECT_EQ(sandbox.cases().size(), 2U);
   EXPECT_EQ(run("scan.json").code, 0);

@@ -29,9 +29,11 @@ void Campaign::close() {
 void Campaign::build_custom_kernels(std::span<const Workload> workloads) {
   std::set<std::pair<const Variant*, std::string>> seen;
   for (const Workload& workload : workloads) {
+    const Settings kind = without_input(workload.given);
     Workload unseen = workload;
     std::erase_if(unseen.cases, [&](const CaseSpec& spec) {
-      return !spec.variant->custom || !seen.emplace(spec.variant.get(), spec.options.text()).second;
+      return !spec.variant->custom ||
+             !seen.emplace(spec.variant.get(), kind.with(spec.options).text()).second;
     });
     try {
       Contest(*device_, unseen).for_each_standing([&](const Contest::Entrant& entrant) {

@@ -123,10 +123,10 @@ void Contest::check(uint32_t variation) {
                   variation == 0 ? *fault : "on a later run with a different input, " + *fault);
       // The built-in variants know their loops, and are skipped instead.
       if (const auto steps = device_.info().limits.loop_steps;
-          steps && entrant.spec->variant->custom) {
-        result.warnings.push_back(
-            fmt::format("this driver silently ends a thread's loops after {} steps in all",
-                        count_text(*steps)));
+          steps && shape_.work > *steps && entrant.spec->variant->custom) {
+        result.warnings.push_back(fmt::format(
+            "if a thread's loops take over {} steps in all, this driver cuts them short",
+            count_text(*steps)));
       }
     }
   });

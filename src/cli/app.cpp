@@ -6,6 +6,7 @@
 #include "support/embedded.hpp"
 #include "support/log.hpp"
 #include "support/platform.hpp"
+#include "support/text.hpp"
 
 namespace gpubench {
 namespace {
@@ -58,11 +59,18 @@ int run_command_line(const Tool& tool, int argc, char** argv) {
                        fmt::format("{} {} ({})", tool.name, tool_version(), tool_commit()));
   app.require_subcommand(1);
   std::map<const CLI::App*, Action> actions;
+  std::vector<std::string_view> names;
   for (const CommandEntry& entry : kCommands) {
     if (tool.peer_variant && !entry.in_peer) continue;
     CLI::App* command = app.add_subcommand(entry.name, entry.help);
+    names.emplace_back(entry.name);
     actions[command] = entry.declare(*command, tool);
     command->add_flag_callback("-v,--verbose", [] { set_log_level(LogLevel::kDebug); }, "Log more");
+  }
+  if (argc > 1 && argv[1][0] != '-' && std::ranges::count(names, argv[1]) == 0) {
+    return static_cast<int>(failed(
+        ExitCode::kBadInput, fmt::format("found the command \"{}\"; expected {}",
+                                         printable(argv[1]), expected_names(argv[1], names))));
   }
   try {
     app.parse(argc, argv);

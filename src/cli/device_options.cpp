@@ -4,6 +4,7 @@
 
 #include "config/reader.hpp"
 #include "execute/selection.hpp"
+#include "support/files.hpp"
 #include "support/log.hpp"
 
 namespace gpubench {
@@ -64,9 +65,13 @@ void CaseFilter::apply(Config& config) const {
   if (expression_.empty()) return;
   try {
     const std::regex pattern(expression_, std::regex::icase);
-    config.keep_cases([&](const std::string& id) { return std::regex_search(id, pattern); });
+    // An id that is pasted in may hold a + or a dot.
+    config.keep_cases([&](const std::string& id) {
+      return id.find(expression_) != std::string::npos || std::regex_search(id, pattern);
+    });
   } catch (const std::regex_error& error) {
-    throw InputError("--filter: \"{}\" is no regular expression: {}", expression_, error.what());
+    throw InputError("--filter: \"{}\" is no regular expression (any text is .*): {}", expression_,
+                     error.what());
   }
   if (config.workloads.empty()) throw InputError("--filter: no case matches \"{}\"", expression_);
 }
@@ -76,13 +81,18 @@ void ConfigArguments::declare(CLI::App& command) {
       .add_option("CONFIG", path,
                   "A JSON file of workloads, a result, or quick, reference, headline or full")
       ->required();
-  command.add_option("--set", overrides, "KEY=VALUE: override a value of the config")
-      ->allow_extra_args(false);
+  declare_overrides(command);
   filter.declare(command);
 }
 
-Config ConfigArguments::read(const Tool& tool) const {
+CLI::Option* ConfigArguments::declare_overrides(CLI::App& command) {
+  return command.add_option("--set", overrides, "KEY=VALUE: override a value of the config")
+      ->allow_extra_args(false);
+}
+
+Config ConfigArguments::read(const Tool& tool, const std::string& output) const {
   Config config = read_config(path, tool.catalogue, overrides);
+  for (const auto& file : config.files()) refuse_to_replace(file, output);
   filter.apply(config);
   return config;
 }

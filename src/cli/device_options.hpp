@@ -44,7 +44,9 @@ struct ConfigArguments {
   CaseFilter filter;
 
   void declare(CLI::App& command);
-  [[nodiscard]] Config read(const Tool& tool) const;
+  CLI::Option* declare_overrides(CLI::App& command);
+  // Throws InputError also if `output` is one of the files that the config names.
+  [[nodiscard]] Config read(const Tool& tool, const std::string& output) const;
 };
 
 }  // namespace gpubench

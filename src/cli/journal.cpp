@@ -7,9 +7,22 @@
 
 #include "config/writer.hpp"
 #include "support/embedded.hpp"
+#include "support/files.hpp"
+#include "support/fingerprint.hpp"
 #include "support/log.hpp"
 
 namespace gpubench {
+
+namespace {
+
+std::string files_fingerprint(const Config& config) {
+  std::vector<uint64_t> hashes;
+  for (const auto& file : config.files()) hashes.push_back(hash_of(read_file(file, UINT64_MAX)));
+  std::ranges::sort(hashes);  // the paths' order may depend on the working folder
+  return hashes.empty() ? "" : fingerprint_text(hash_of(hashes));
+}
+
+}  // namespace
 
 RunResult start_result(const Tool& tool, std::string command, const DeviceInfo& device,
                        const Config& config, const ResultPlace& place) {
@@ -21,7 +34,8 @@ RunResult start_result(const Tool& tool, std::string command, const DeviceInfo& 
           .host = host_info(),
           .start_time = fmt::format("{:%Y-%m-%dT%H:%M:%SZ}", fmt::gmtime(std::time(nullptr))),
           .measure = config.measure,
-          .workloads_json = json_text(config_json(config, place.folder()).at("workloads"))};
+          .workloads_json = json_text(config_json(config, place.folder()).at("workloads")),
+          .files_fingerprint = files_fingerprint(config)};
 }
 
 ExitCode exit_code_of(const RunResult& result) {
@@ -47,7 +61,11 @@ ExitCode Journal::keep(const std::function<void()>& work,
     }
     conclude(result_);
   } catch (const std::exception&) {
-    if (!result_.cases.empty()) finish(summary);
+    if (result_.cases.empty()) {
+      log(LogLevel::kInfo, "no case finished, so nothing was saved");
+    } else {
+      finish(summary);
+    }
     throw;
   }
   result_.complete = true;

@@ -23,6 +23,8 @@ RunResult resumed_result(const ResultPlace& place, RunResult fresh) {
                         fresh.device.queue_family));
   require_same("\"measure\"", stored.measure.text(), fresh.measure.text());
   require_same("config, --set or --filter", stored.workloads_json, fresh.workloads_json);
+  require_same("version of a kernel or data file", stored.files_fingerprint,
+               fresh.files_fingerprint);
   log(LogLevel::kInfo, "{} holds {} finished cases", stored.file, stored.cases.size());
   return stored;
 }

@@ -73,7 +73,7 @@ void aim_at_result(RunArguments& arguments) {
 }
 
 ExitCode run(RunArguments arguments, const Tool& tool) {
-  const Config config = arguments.config.read(tool);
+  const Config config = arguments.config.read(tool, arguments.output);
   if (arguments.dry_run) {
     const Config listed = cases_to_run(tool, config);
     for (const Workload& workload : listed.workloads) {

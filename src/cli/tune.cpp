@@ -49,7 +49,8 @@ ExitCode tune_on(Campaign& campaign, Config config, const std::string& output) {
   bool any_timed = false;
   for (Workload& workload : config.workloads) {
     progress.show(done++, workload.id());
-    const std::vector<Tuning> tunings = tune_workload(workload, race);
+    const std::vector<Tuning> tunings =
+        tune_workload(workload, campaign.device_info().limits, race);
     workload.cases.clear();
     progress.clear();
     for (const Tuning& tuning : tunings) {
@@ -66,7 +67,7 @@ ExitCode tune_on(Campaign& campaign, Config config, const std::string& output) {
 }
 
 ExitCode tune(const TuneArguments& arguments, const Tool& tool) {
-  const Config config = arguments.config.read(tool);
+  const Config config = arguments.config.read(tool, arguments.output);
   refuse_to_replace(arguments.config.path, arguments.output);
   if (arguments.output != "-") prepare_output(arguments.output);
   const auto backend = tool.open_backend();

@@ -2,7 +2,6 @@
 #include "cli/device_options.hpp"
 #include "cli/journal.hpp"
 #include "cli/progress.hpp"
-#include "config/reader.hpp"
 #include "config/writer.hpp"
 #include "report/matrix.hpp"
 #include "support/files.hpp"
@@ -14,7 +13,7 @@ namespace gpubench {
 namespace {
 
 struct VerifyArguments {
-  std::string config;
+  ConfigArguments config;
   std::string output;
   std::string expected_failures;
   SweepDepth depth;
@@ -56,9 +55,10 @@ ExitCode verify_on(Campaign& campaign, const Tool& tool, const Config& config,
 
 ExitCode verify(const VerifyArguments& arguments, const Tool& tool) {
   const std::vector<Subject> subjects =
-      arguments.config.empty() ? subjects_of(tool.catalogue)
-                               : subjects_of(read_config(arguments.config, tool.catalogue));
-  refuse_to_replace(arguments.config, arguments.output);
+      arguments.config.path.empty() ? subjects_of(tool.catalogue)
+                                    : subjects_of(arguments.config.read(tool, arguments.output));
+  for (const std::string& input : {arguments.config.path, arguments.expected_failures})
+    refuse_to_replace(input, arguments.output);
   const ExpectedFailures expected = arguments.expected_failures.empty()
                                         ? ExpectedFailures()
                                         : ExpectedFailures(arguments.expected_failures);
@@ -74,7 +74,9 @@ ExitCode verify(const VerifyArguments& arguments, const Tool& tool) {
 
 Action declare_verify(CLI::App& command, const Tool& tool) {
   auto arguments = std::make_shared<VerifyArguments>();
-  command.add_option("CONFIG", arguments->config, "Sweep only the variants that this config names");
+  CLI::Option* config = command.add_option("CONFIG", arguments->config.path,
+                                           "Sweep only the variants that this config names");
+  arguments->config.declare_overrides(command)->needs(config);
   declare_result_output(command, arguments->output);
   arguments->device.declare(command);
   arguments->filter.declare(command);

@@ -1,5 +1,7 @@
 #include "config/config.hpp"
 
+#include "custom/custom_variant.hpp"
+
 namespace gpubench {
 namespace {
 
@@ -19,6 +21,20 @@ size_t Config::case_count() const {
   size_t count = 0;
   for (const Workload& workload : workloads) count += workload.cases.size();
   return count;
+}
+
+std::set<std::filesystem::path> Config::files() const {
+  std::set<std::filesystem::path> files;
+  for (const Workload& workload : workloads) {
+    for (const auto& [name, value] : workload.given.values()) {
+      if (const auto* file = std::get_if<FilePath>(&value)) files.insert(file->path);
+    }
+    for (const CaseSpec& spec : workload.cases) {
+      if (!spec.variant->custom) continue;
+      for (const CustomPass& pass : spec.variant->custom->passes) files.insert(pass.kernel);
+    }
+  }
+  return files;
 }
 
 void Config::keep_cases(const std::function<bool(const std::string&)>& wanted) {

@@ -1,7 +1,9 @@
 // A config with its sweeps expanded.
 #pragma once
 
+#include <filesystem>
 #include <memory>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -36,6 +38,8 @@ struct Config {
   std::vector<Workload> workloads;
 
   [[nodiscard]] size_t case_count() const;
+  // The kernels and data files that it names.
+  [[nodiscard]] std::set<std::filesystem::path> files() const;
 
   // Drops the cases whose ids do not satisfy `wanted`, and workloads left with none.
   void keep_cases(const std::function<bool(const std::string& id)>& wanted);

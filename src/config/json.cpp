@@ -15,15 +15,18 @@ constexpr size_t kMostKeys = 256;
 // A pass that builds nothing, so that a bad file is refused before it costs memory.
 class Inspector final : public Json::json_sax_t {
  public:
-  Inspector(std::string_view text, const std::string& file) : text_(text), file_(file) {}
+  Inspector(std::string_view text, const std::string& file, uint64_t most_values)
+      : text_(text), file_(file), most_values_(most_values) {}
 
-  bool null() override { return true; }
-  bool boolean(bool /*value*/) override { return true; }
-  bool number_integer(number_integer_t /*value*/) override { return true; }
-  bool number_unsigned(number_unsigned_t /*value*/) override { return true; }
-  bool number_float(number_float_t /*value*/, const string_t& /*text*/) override { return true; }
-  bool string(string_t& /*value*/) override { return true; }
-  bool binary(binary_t& /*value*/) override { return true; }
+  bool null() override { return count_value(); }
+  bool boolean(bool /*value*/) override { return count_value(); }
+  bool number_integer(number_integer_t /*value*/) override { return count_value(); }
+  bool number_unsigned(number_unsigned_t /*value*/) override { return count_value(); }
+  bool number_float(number_float_t /*value*/, const string_t& /*text*/) override {
+    return count_value();
+  }
+  bool string(string_t& /*value*/) override { return count_value(); }
+  bool binary(binary_t& /*value*/) override { return count_value(); }
   bool start_object(size_t /*size*/) override { return open(); }
   bool start_array(size_t /*size*/) override { return open(); }
   bool end_object() override { return close(); }
@@ -52,12 +55,18 @@ class Inspector final : public Json::json_sax_t {
   }
 
  private:
+  bool count_value() {
+    if (++values_ > most_values_)
+      throw InputError("{}: has more than {} values", file_, count_text(most_values_));
+    return true;
+  }
+
   bool open() {
     if (keys_.size() == kDeepestNesting) {
       throw InputError("{}: nested more than {} deep", file_, kDeepestNesting);
     }
     keys_.emplace_back();
-    return true;
+    return count_value();
   }
 
   bool close() {
@@ -67,6 +76,8 @@ class Inspector final : public Json::json_sax_t {
 
   std::string_view text_;
   const std::string& file_;
+  uint64_t most_values_;
+  uint64_t values_ = 0;
   std::vector<std::set<std::string>> keys_;
 };
 
@@ -78,8 +89,8 @@ std::string found_text(const Json& json) {
 
 }  // namespace
 
-Json parse_json(std::string_view text, const std::string& file) {
-  Inspector inspector(text, file);
+Json parse_json(std::string_view text, const std::string& file, uint64_t most_values) {
+  Inspector inspector(text, file, most_values);
   Json::sax_parse(text, &inspector, Json::input_format_t::json, true, true);
   return Json::parse(text, nullptr, true, true);
 }

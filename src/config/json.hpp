@@ -19,7 +19,7 @@ inline constexpr uint64_t kLargestResultBytes = 512 * kMiB;
 
 // Accepts comments and a byte-order mark. Throws InputError with the line and column of a syntax
 // error, or for a key given twice, or for nesting or an object far beyond any real file's.
-Json parse_json(std::string_view text, const std::string& file);
+Json parse_json(std::string_view text, const std::string& file, uint64_t most_values = UINT64_MAX);
 
 // Never throws on text that is not UTF-8, such as a driver's name may be.
 std::string json_text(const Json& json, int indent = -1);

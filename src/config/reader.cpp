@@ -10,6 +10,7 @@
 #include "measure/policy.hpp"
 #include "support/embedded.hpp"
 #include "support/files.hpp"
+#include "support/numbers.hpp"
 #include "support/numeric.hpp"
 #include "support/text.hpp"
 
@@ -17,6 +18,7 @@ namespace gpubench {
 namespace {
 
 constexpr uint64_t kLargestConfigBytes = 16 * kMiB;
+constexpr uint64_t kMostConfigValues = 1'500'000;
 
 template <class Named>
 const Named& read_named(const Node& node, const std::vector<Named>& candidates) {
@@ -38,6 +40,11 @@ Json parse_overrides(std::span<const std::string> overrides) {
     if (value.starts_with('[') || value.starts_with('{') || value.starts_with('"')) {
       member = parse_json(value, "--set " + text);
     } else if (const auto words = split(value, ','); words.size() > 1) {
+      for (const std::string_view word : words) {
+        if (word.size() == 3 && word.starts_with('0') && parse_whole(word) && word[1] != '.')
+          throw InputError(
+              "--set {}: commas separate the values of a sweep; write a number without them", text);
+      }
       member = words;
     } else {
       member = value;
@@ -47,11 +54,16 @@ Json parse_overrides(std::span<const std::string> overrides) {
 }
 
 // A result may be far larger than any config, and starts with its version.
+constexpr size_t kStartBytes = 32;
+
+bool starts_as_result(std::string_view text) {
+  return text.substr(0, kStartBytes).find("\"format_version\"") != std::string::npos;
+}
+
 uint64_t size_limit(const std::filesystem::path& path) {
-  std::string start(32, ' ');
+  std::string start(kStartBytes, ' ');
   if (!is_stream(path)) std::ifstream(path).read(start.data(), std::ssize(start));
-  return start.find("\"format_version\"") == std::string::npos ? kLargestConfigBytes
-                                                               : kLargestResultBytes;
+  return starts_as_result(start) ? kLargestResultBytes : kLargestConfigBytes;
 }
 
 class ConfigReader {
@@ -97,7 +109,8 @@ class ConfigReader {
   void read_workload(const Node& node) {
     Fields fields(node);
     const auto name = fields.take("name");
-    const Primitive& primitive = read_named(fields.require("primitive", "a primitive"), catalogue_);
+    const Node primitive_name = fields.require("primitive", "a primitive");
+    const Primitive& primitive = read_named(primitive_name, catalogue_);
     Entry entry{fields, name ? read_label(*name) : std::string(primitive.name), primitive};
 
     auto variants = entry.fields.take("variants");
@@ -205,7 +218,8 @@ class ConfigReader {
 
 Config parse_config(std::string_view text, const std::filesystem::path& path,
                     const Catalogue& catalogue, std::span<const std::string> overrides) {
-  const Json root = parse_json(text, path.string());
+  const Json root =
+      parse_json(text, path.string(), starts_as_result(text) ? UINT64_MAX : kMostConfigValues);
   const Json replacements = parse_overrides(overrides);
   const Node top(root, path.string());
   // A result file stands for the config that made it.

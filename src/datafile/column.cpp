@@ -3,6 +3,7 @@
 #include <array>
 #include <cctype>
 #include <optional>
+#include <utility>
 
 #include <fmt/ranges.h>
 
@@ -55,6 +56,8 @@ char find_separator(std::string_view text) {
   return std::ranges::max({kNoSeparator, '\t', ';', ',', '|', ' '}, {}, rows_with_numbers);
 }
 
+size_t filled_cells(const Row& row) { return row.size() - std::ranges::count(row, ""); }
+
 std::string_view column_name(std::string_view cell) {
   return trimmed(cell.substr(cell.starts_with('#') ? 1 : 0));
 }
@@ -96,6 +99,10 @@ class ColumnReader {
     while (rows_.next()) {
       if (rows_.has_unclosed_quote()) file_.fail(row()[0], "a quote is never closed");
       if (!is_comment(row()) && row() != header_) return true;
+      if (separator_ != ' ' && row().size() > 1 && row().size() == header_.size() &&
+          row() != header_ && std::ranges::any_of(row(), is_meant_as_number)) {
+        file_.fail(row()[0], "may be a comment or data; delete the line, or its first character");
+      }
     }
     return false;
   }
@@ -104,9 +111,20 @@ class ColumnReader {
   bool pass_titles() {
     while (next_data_row()) {
       if (std::ranges::any_of(row(), is_meant_as_number)) return true;
-      header_ = row();
+      above_header_ = std::exchange(header_, row());
     }
     return false;
+  }
+
+  // A first row of data whose number is spoilt would pass for the header, and so be lost.
+  [[nodiscard]] bool header_is_data(size_t column) const {
+    const size_t width = row().size();
+    if (width < 2 || column >= width || header_.size() != width || above_header_.size() != width)
+      return false;
+    const std::string_view cell = header_[column];
+    return !above_header_[column].empty() &&
+           (std::ranges::any_of(cell, [](uint8_t letter) { return std::isdigit(letter); }) ||
+            std::ranges::none_of(cell, [](uint8_t letter) { return std::isalpha(letter); }));
   }
 
   size_t find_header(std::string_view name) {
@@ -151,8 +169,10 @@ class ColumnReader {
   }
 
   void read_rows(size_t column) {
+    if (header_is_data(column)) visit_(header_[column], separator_);
     const size_t width = header_.size() > 1 ? header_.size() : row().size();
     Row last;
+    bool follows_full_row = false;
     for (bool more = true; more; more = next_data_row()) {
       const Row& cells = row();
       // An unquoted separator in a name or a number shifts the cells after it.
@@ -164,12 +184,16 @@ class ColumnReader {
                                          std::max(width, column + 1)));
       }
       visit_(cells[column], separator_);
-      if (width > 1) last = cells;
+      if (width == 1) continue;
+      follows_full_row = filled_cells(last) > 1;
+      last = cells;
     }
     constexpr auto kSums =
         std::to_array<std::string_view>({"total", "totals", "total:", "sum", "grand total"});
-    if (std::ranges::any_of(
-            last, [&](std::string_view cell) { return find_name(cell, kSums).has_value(); })) {
+    const auto names_a_sum = [&](std::string_view cell) {
+      return find_name(cell, kSums).has_value();
+    };
+    if (std::ranges::any_of(last, names_a_sum) || (follows_full_row && filled_cells(last) == 1)) {
       file_.fail(last[0], "looks like a row of totals; delete it");
     }
   }
@@ -179,6 +203,7 @@ class ColumnReader {
   char separator_;
   Rows rows_;
   Row header_;
+  Row above_header_;
 };
 
 }  // namespace

@@ -3,6 +3,7 @@
 #include <cstring>
 #include <deque>
 #include <memory>
+#include <regex>
 #include <set>
 
 #include <shaderc/shaderc.hpp>
@@ -97,6 +98,12 @@ std::vector<uint32_t> compile_kernel(const Kernel& kernel, const Folder& folder)
     std::vector<uint32_t> words(source->size() / kWordBytes);
     std::memcpy(words.data(), source->data(), words.size() * kWordBytes);
     return words;
+  }
+
+  // Without one, glslang prints thousands of lines of its own declarations.
+  static const std::regex version("#[ \t]*version");
+  if (!std::regex_search(*source, version)) {
+    throw InputError("{}: has no version; start it with #version 460", kernel.source);
   }
 
   shaderc::CompileOptions options;

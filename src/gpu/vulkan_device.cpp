@@ -133,10 +133,10 @@ class VulkanDevice final : public Device, public std::enable_shared_from_this<Vu
     Completion completion{.host_ns = elapsed.count()};
     if (stamps > 0) {
       using enum vk::QueryResultFlagBits;
-      completion.stamps = stamps_
-                              .getResults<uint64_t>(0, stamps, stamps * sizeof(uint64_t),
-                                                    sizeof(uint64_t), e64 | eWait)
-                              .second;
+      // A pair or a struct, according to the version of Vulkan-Hpp.
+      auto [status, ticks] = stamps_.getResults<uint64_t>(0, stamps, stamps * sizeof(uint64_t),
+                                                          sizeof(uint64_t), e64 | eWait);
+      completion.stamps = std::move(ticks);
     }
     return completion;
   }

@@ -117,10 +117,11 @@ void Planner::dispatch(PassSpec pass) {
   const uint64_t groups = std::max<uint64_t>(pass.groups, 1);
   pass.arguments.push_back({"group_count", groups});
   pass.defines["ARGUMENTS"] = declare(pass.arguments);
+  const Grid grid = grid_of(groups);
   Pass made{.label = std::move(pass.label),
             .kernel = {.source = std::move(pass.source), .defines = std::move(pass.defines)},
             .arguments = std::move(pass.arguments),
-            .groups = grid_of(groups)};
+            .groups = grid};
   if (pass.indirect) made.groups = *pass.indirect;
   add(std::move(made), pass.prepares);
 }

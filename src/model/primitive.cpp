@@ -2,6 +2,19 @@
 
 namespace gpubench {
 
+bool describes_input(std::string_view name) {
+  return name == "size" || name == "capacity" || name == "repeats" || group_of(name) == "layout" ||
+         group_of(name) == "values";
+}
+
+Settings without_input(const Settings& settings) {
+  Settings rest;
+  for (const auto& [name, value] : settings.values()) {
+    if (!describes_input(name)) rest.put(name, value);
+  }
+  return rest;
+}
+
 Objection objection_to(const Variant& variant, const Settings& settings) {
   return variant.objection ? variant.objection(settings) : std::nullopt;
 }

@@ -65,6 +65,11 @@ auto planned_by(void (*plan)(const Concrete&, Planner&)) {
   };
 }
 
+// Whether the parameter says only how large the input is or where it comes from, so that the same
+// kernel serves all its values.
+bool describes_input(std::string_view name);
+Settings without_input(const Settings& settings);
+
 Objection objection_to(const Variant& variant, const Settings& settings);
 
 // Throws Unsupported with the reason where the variant cannot run.

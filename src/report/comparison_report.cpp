@@ -106,7 +106,11 @@ std::string gate_summary(const Gate& gate) {
     if (count > 0) parts.push_back(fmt::format("{} {}", count, kFindingNames.at(finding)));
   }
   if (gate.incomplete) parts.emplace_back("the new run is incomplete");
-  return fmt::format("The gate {}: {}", gate.passes() ? "passes" : "FAILS", fmt::join(parts, ", "));
+  const auto failing = std::ranges::count_if(gate.judgements, &Judgement::fails);
+  return fmt::format(
+      "The gate {}{}: {}", gate.passes() ? "passes" : "FAILS",
+      failing > 0 ? fmt::format(" on {} of {} cases", failing, gate.judgements.size()) : "",
+      fmt::join(parts, ", "));
 }
 
 }  // namespace

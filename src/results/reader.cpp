@@ -135,8 +135,9 @@ Timing stored_timing(const Record& record, double median_ns) {
 PassResult stored_pass(const Record& record) {
   PassResult pass{record.text("label"), record.text("kernel"), record.text("fingerprint")};
   if (record.has("statistics")) {
-    const Record statistics(record.at("statistics"));
-    for (const auto& [name, value] : record.at("statistics").json().items()) {
+    const Node node = record.at("statistics");
+    const Record statistics(node);
+    for (const auto& [name, value] : node.json().items()) {
       pass.statistics[name] = statistics.count(name.c_str());
     }
   }
@@ -209,19 +210,21 @@ RunResult parse_result(std::string_view text, const std::string& file) {
   const Record tool(root.at("tool"));
   const Record host(root.at("host"));
   const Record config(root.at("config"));
-  RunResult result{.file = file,
-                   .complete = root.get<bool>("complete"),
-                   .command = root.text("command"),
-                   .tool_name = tool.text("name"),
-                   .tool_version = tool.text("version"),
-                   .tool_commit = tool.text("commit"),
-                   .device = stored_device(Record(root.at("device"))),
-                   .host = {host.text("name"), host.text("system"), host.word("cores")},
-                   .start_time = root.text("start_time"),
-                   .measure = stored_settings(config.at("measure")),
-                   .workloads_json = json_text(config.at("workloads").json()),
-                   .timer_step_ns = root.duration("timer_step_ns"),
-                   .empty_dispatch_ns = root.duration("empty_dispatch_ns")};
+  RunResult result{
+      .file = file,
+      .complete = root.get<bool>("complete"),
+      .command = root.text("command"),
+      .tool_name = tool.text("name"),
+      .tool_version = tool.text("version"),
+      .tool_commit = tool.text("commit"),
+      .device = stored_device(Record(root.at("device"))),
+      .host = {host.text("name"), host.text("system"), host.word("cores")},
+      .start_time = root.text("start_time"),
+      .measure = stored_settings(config.at("measure")),
+      .workloads_json = json_text(config.at("workloads").json()),
+      .files_fingerprint = root.has("files_fingerprint") ? root.text("files_fingerprint") : "",
+      .timer_step_ns = root.duration("timer_step_ns"),
+      .empty_dispatch_ns = root.duration("empty_dispatch_ns")};
   std::set<std::string> ids;
   for (const Record& record : root.records("cases")) {
     if (!ids.insert(result.cases.emplace_back(stored_case(record)).id).second) {

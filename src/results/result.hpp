@@ -82,7 +82,8 @@ struct RunResult {
   HostInfo host;
   std::string start_time;
   Settings measure;
-  std::string workloads_json;  // the config's, without sweeps
+  std::string workloads_json;     // the config's, without sweeps
+  std::string files_fingerprint;  // of the kernels and data files that the config names, if any
   std::optional<double> timer_step_ns;
   std::optional<double> empty_dispatch_ns;
   std::vector<CaseResult> cases;

@@ -4,6 +4,8 @@
 #include <cmath>
 #include <set>
 
+#include "model/options.hpp"
+
 namespace gpubench {
 namespace {
 
@@ -18,8 +20,10 @@ bool is_faster(const CaseResult& result, const CaseResult& than) {
 // it changes one option at a time for as long as that helps.
 class VariantSearch {
  public:
-  VariantSearch(const Workload& listed, const Race& race) : listed_(listed), race_(race) {
+  VariantSearch(const Workload& listed, const DeviceLimits& limits, const Race& race)
+      : listed_(listed), race_(race) {
     for (const Parameter* option : first().variant->options) {
+      if (option == &kSubgroupSize && !limits.can_pin_subgroups()) continue;
       if (!option->tunings.empty() && !first().options.has(*option)) free_.push_back(option);
     }
   }
@@ -105,7 +109,8 @@ class VariantSearch {
 
 }  // namespace
 
-std::vector<Tuning> tune_workload(const Workload& workload, const Race& race) {
+std::vector<Tuning> tune_workload(const Workload& workload, const DeviceLimits& limits,
+                                  const Race& race) {
   std::vector<Tuning> tunings;
   std::set<std::string> done;
   for (const CaseSpec& spec : workload.cases) {
@@ -113,7 +118,7 @@ std::vector<Tuning> tune_workload(const Workload& workload, const Race& race) {
     Workload listed = workload;
     std::erase_if(listed.cases,
                   [&](const CaseSpec& other) { return other.variant->name != spec.variant->name; });
-    tunings.push_back(VariantSearch(listed, race).run());
+    tunings.push_back(VariantSearch(listed, limits, race).run());
   }
   return tunings;
 }

@@ -21,6 +21,7 @@ struct Tuning {
 
 // Searches each variant of the workload. Options that the config gives keep to its values, and the
 // first case of a variant stays the choice unless another is confirmed to be faster.
-std::vector<Tuning> tune_workload(const Workload& workload, const Race& race);
+std::vector<Tuning> tune_workload(const Workload& workload, const DeviceLimits& limits,
+                                  const Race& race);
 
 }  // namespace gpubench

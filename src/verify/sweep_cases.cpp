@@ -15,11 +15,6 @@ namespace {
 // Other than with its defaults, a variant meets one input in so many with each row of options.
 constexpr size_t kInputStride = 5;
 
-bool describes_input(std::string_view name) {
-  return name == "size" || name == "capacity" || name == "repeats" || group_of(name) == "layout" ||
-         group_of(name) == "values";
-}
-
 std::vector<Value> values_to_try(const Parameter& parameter) {
   if (!parameter.samples.empty()) return parameter.samples;
   std::vector<Value> values;
@@ -133,10 +128,8 @@ std::vector<Subject> subjects_of(const Config& config) {
   std::set<std::string> seen;
   for (const Workload& workload : config.workloads) {
     for (const CaseSpec& spec : workload.cases) {
-      Subject subject{workload.primitive, spec.variant, spec.options};
-      for (const auto& [name, value] : workload.given.values()) {
-        if (!describes_input(name)) subject.fixed.put(name, value);
-      }
+      Subject subject{workload.primitive, spec.variant,
+                      without_input(workload.given).with(spec.options)};
       const std::string key = fmt::format("{}/{}/{}", workload.primitive->name, spec.variant->name,
                                           subject.fixed.text());
       if (seen.insert(key).second) subjects.push_back(std::move(subject));

@@ -142,6 +142,17 @@ CountRule count_rule(const Settings& settings) {
           }};
 }
 
+// Drawing every count of a large layout takes seconds. A sample's capped mean is a lower bound on
+// the true mean that varies little: the margin is over ten standard deviations.
+bool is_surely_over_limit(const CountRule& drawn) {
+  constexpr uint64_t kSample = uint64_t{1} << 22;
+  constexpr uint32_t kCap = 1024;
+  if (drawn.items < 4 * kSample) return false;
+  uint64_t sum = 0;
+  for (uint64_t item = 0; item < kSample; ++item) sum += std::min(drawn.count(item), kCap);
+  return sum * drawn.items / kSample > kMostElements + kMostElements / 10;
+}
+
 Settings uniform_layout(uint64_t items, uint64_t least, uint64_t most) {
   return Settings()
       .set(kDistribution, Distribution::kUniform)
@@ -164,14 +175,16 @@ Parameters layout_parameters_and(const Parameters& others) {
 void validate_layout(const Settings& settings) {
   const CountRule rule = count_rule(settings);
   if (rule.items * rule.largest <= kMostElements) return;
+  const auto refuse = [&] {
+    throw BadSetting(*rule.blamed, fmt::format("the counts add up to more than the limit of {}",
+                                               count_text(kMostElements)));
+  };
+  if (settings.has(kDistribution) && is_surely_over_limit(rule)) refuse();
   std::atomic<uint64_t> total = 0;
   parallel_ranges(rule.items, kItemsPerTask, [&](uint64_t begin, uint64_t end) {
     uint64_t sum = 0;
     for (uint64_t item = begin; item < end; ++item) sum += rule.count(item);
-    if (total.fetch_add(sum) + sum > kMostElements) {
-      throw BadSetting(*rule.blamed, fmt::format("the counts add up to more than the limit of {}",
-                                                 count_text(kMostElements)));
-    }
+    if (total.fetch_add(sum) + sum > kMostElements) refuse();
   });
 }
 

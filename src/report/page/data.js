@@ -48,6 +48,7 @@ const marked = (each, text) => (each.verdict === "ok" ? text : `${text} [${each.
 function problemText(problem) {
   return problem
     .replace(/(counts|distribution)=[^,]*,?/, "")
+    .replace(/[/,]$/, "")
     .replace(/=(\d{4,})/g, (whole, digits) =>
       Number.isInteger(Math.log2(digits)) ? `=2^${Math.log2(digits)}` : whole);
 }
