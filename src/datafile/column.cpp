@@ -158,8 +158,9 @@ class ColumnReader {
       file_.fail(first[0], "this may be one number or two; put each on a line of its own");
     }
     // Not from the cells, of which a row holds only so many.
-    std::string_view line(first[0].data(),
-                          first.back().data() - first[0].data() + first.back().size());
+    const size_t begin = first[0].data() - file_.text.data();
+    const size_t end = first.back().data() - file_.text.data() + first.back().size();
+    std::string_view line = file_.text.substr(begin, end - begin);
     while (!line.empty()) {
       const size_t length = std::min(line.find(separator_), line.size());
       const std::string_view cell = trimmed(line.substr(0, length));
