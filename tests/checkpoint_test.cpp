@@ -36,6 +36,7 @@ class Checkpoint : public testing::Test {
     EXPECT_EQ(sandbox.read_json("result.json").at("complete"), false);
     const Json before = sandbox.cases();
     ASSERT_FALSE(before.empty());
+    EXPECT_EQ(before.at(0).at("status"), "ok");
     const Outcome outcome = sandbox.gpubench(command);
     ASSERT_EQ(outcome.code, 0) << outcome.err;
     EXPECT_EQ(sandbox.read_json("result.json").at("complete"), true);

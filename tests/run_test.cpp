@@ -1,5 +1,5 @@
 // `run`, `devices` and `list`, through the real binary.
-#include "harness/sandbox.hpp"
+#include "harness/results.hpp"
 #include "support/text.hpp"
 
 namespace gpubench {
@@ -184,11 +184,7 @@ TEST(Devices, AllGivesAResultForEachAndAnAmbiguousChoiceIsRefused) {
   }
 }
 
-TEST(WithoutALoader, OnlyCommandsThatNeedADeviceFail) {
-  Sandbox sandbox;
-  sandbox.write("libvulkan.so", "");
-  sandbox.write("libvulkan.so.1", "");
-  sandbox.environment["LD_LIBRARY_PATH"] = sandbox.path("");
+TEST_F(WithoutVulkan, OnlyCommandsThatNeedADeviceFail) {
   const Outcome list = sandbox.gpubench({"list"});
   EXPECT_THAT(list.out, HasSubstr("single-pass (tuned)"));
   expect_fits_terminal(list.out);

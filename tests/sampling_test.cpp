@@ -107,13 +107,14 @@ TEST_F(Sampling, SteadyDriftFavoursNoVariant) {
 }
 
 TEST_F(Sampling, AClockThatNeverSettlesEndsInBoundedTimeAsUnsteady) {
+  measure.put("budget_ms", 100.0);  // which the bounds below include
   set_clock([](double seconds) { return seconds < 0.01 ? 1 : 1.5 + 0.3 * std::sin(seconds * 50); });
   EXPECT_FALSE(sample_one().clock.steady);
   EXPECT_LT(device.now_ns, 5 * kNsPerSecond);
 
   const double before_ns = device.now_ns;
   EXPECT_FALSE(sample_one().clock.steady);
-  EXPECT_LT(device.now_ns - before_ns, 0.3 * kNsPerSecond) << "later cases must not wait as long";
+  EXPECT_LT(device.now_ns - before_ns, 0.2 * kNsPerSecond) << "later cases must not wait as long";
 }
 
 TEST_F(Sampling, AClockThatKeepsRisingEndsInBoundedTime) {

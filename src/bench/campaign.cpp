@@ -29,10 +29,12 @@ void Campaign::close() {
 void Campaign::build_custom_kernels(std::span<const Workload> workloads) {
   std::set<std::pair<const Variant*, std::string>> seen;
   for (const Workload& workload : workloads) {
+    const auto is_custom = [](const CaseSpec& spec) { return spec.variant->custom != nullptr; };
+    if (std::ranges::none_of(workload.cases, is_custom)) continue;
     const Settings kind = without_input(workload.given);
     Workload unseen = workload;
     std::erase_if(unseen.cases, [&](const CaseSpec& spec) {
-      return !spec.variant->custom ||
+      return !is_custom(spec) ||
              !seen.emplace(spec.variant.get(), kind.with(spec.options).text()).second;
     });
     try {

@@ -22,6 +22,17 @@ std::string files_fingerprint(const Config& config) {
   return hashes.empty() ? "" : fingerprint_text(hash_of(hashes));
 }
 
+ExitCode exit_code_of(const RunResult& result) {
+  const auto any = [&](Status status) {
+    return std::ranges::any_of(result.cases, [&](const CaseResult& each) {
+      return each.status == status && !each.expected_failure;
+    });
+  };
+  if (any(Status::kWrong)) return ExitCode::kWrongOutput;
+  const bool all_skipped = result.count(Status::kSkipped) == result.cases.size();
+  return any(Status::kError) || all_skipped ? ExitCode::kDeviceError : ExitCode::kDone;
+}
+
 }  // namespace
 
 RunResult start_result(const Tool& tool, std::string command, const DeviceInfo& device,
@@ -36,17 +47,6 @@ RunResult start_result(const Tool& tool, std::string command, const DeviceInfo& 
           .measure = config.measure,
           .workloads_json = json_text(config_json(config, place.folder()).at("workloads")),
           .files_fingerprint = files_fingerprint(config)};
-}
-
-ExitCode exit_code_of(const RunResult& result) {
-  const auto any = [&](Status status) {
-    return std::ranges::any_of(result.cases, [&](const CaseResult& each) {
-      return each.status == status && !each.expected_failure;
-    });
-  };
-  if (any(Status::kWrong)) return ExitCode::kWrongOutput;
-  const bool all_skipped = result.count(Status::kSkipped) == result.cases.size();
-  return any(Status::kError) || all_skipped ? ExitCode::kDeviceError : ExitCode::kDone;
 }
 
 Journal::Journal(ResultPlace place, RunResult start)

@@ -13,8 +13,6 @@ namespace gpubench {
 RunResult start_result(const Tool& tool, std::string command, const DeviceInfo& device,
                        const Config& config, const ResultPlace& place);
 
-ExitCode exit_code_of(const RunResult& result);
-
 // A result that is being made. New cases reach its file within a second, however long the next one
 // takes, or later once saving would take over 2% of the time.
 class Journal {

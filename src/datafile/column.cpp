@@ -173,7 +173,7 @@ class ColumnReader {
     if (header_is_data(column)) visit_(header_[column], separator_);
     const size_t width = header_.size() > 1 ? header_.size() : row().size();
     Row last;
-    bool follows_full_row = false;
+    Row before_last;
     for (bool more = true; more; more = next_data_row()) {
       const Row& cells = row();
       // An unquoted separator in a name or a number shifts the cells after it.
@@ -186,7 +186,7 @@ class ColumnReader {
       }
       visit_(cells[column], separator_);
       if (width == 1) continue;
-      follows_full_row = filled_cells(last) > 1;
+      before_last.swap(last);
       last = cells;
     }
     constexpr auto kSums =
@@ -194,7 +194,8 @@ class ColumnReader {
     const auto names_a_sum = [&](std::string_view cell) {
       return find_name(cell, kSums).has_value();
     };
-    if (std::ranges::any_of(last, names_a_sum) || (follows_full_row && filled_cells(last) == 1)) {
+    if (std::ranges::any_of(last, names_a_sum) ||
+        (filled_cells(before_last) > 1 && filled_cells(last) == 1)) {
       file_.fail(last[0], "looks like a row of totals; delete it");
     }
   }

@@ -3,10 +3,11 @@
 #include <algorithm>
 #include <atomic>
 
+#include <fmt/format.h>
+
 #include "support/fingerprint.hpp"
 #include "support/numeric.hpp"
 #include "support/parallel.hpp"
-#include "support/text.hpp"
 
 namespace gpubench {
 namespace {

@@ -1,7 +1,6 @@
 #include "gpu/vulkan_device.hpp"
 
 #include <chrono>
-#include <limits>
 #include <mutex>
 
 #include "gpu/buffer.hpp"
