@@ -1,4 +1,5 @@
-// Follows the tiled append's atomics: reports their total, and zeroes the cursor for the next run.
+// Follows the tiled append's 32-bit atomics: reports their total, and zeroes the cursor for the next
+// run.
 #version 460
 #include "common/kernel.glsl"
 #include "append/total.glsl"

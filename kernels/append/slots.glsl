@@ -2,7 +2,7 @@
 const bool ONE_SLOT = PER_ITEM == 1;
 
 uint slots_of(uint value) {
-  if (value >> 1 >= args.keep_below) return 0;
+  if (value >= 2 * args.keep_below) return 0;
   return VARYING != 0 ? 1 + value % PER_ITEM : PER_ITEM;
 }
 

@@ -1,50 +1,28 @@
 // Appends a tile of many inputs a thread, held in registers. Each subgroup owns a contiguous part in
-// rows of one input a lane, so a row's kept values go to adjacent slots, in order. The tile finds
-// its place by look-back if LOOK_BACK, else with one atomic. The library's calls hold the barriers.
+// rows of one input a lane, so a row's kept values go to adjacent slots, in order. The calls hold the
+// barriers.
 #version 460
 #include "common/kernel.glsl"
 #include "append/slots.glsl"
-
-#if LOOK_BACK
-#include "append/total.glsl"
-#include "common/tile_order.glsl"
-#else
-#define GB_COUNTER_NAME tiles
-#define GB_COUNTER(index) Words(args.cursor).at[index]
-#include <gpubench/counter.glsl>
-#endif
-
-#define GB_NAME slots
-#define GB_TYPE uint
-#define GB_OP GB_ADD
-#include <gpubench/scan.glsl>
+#include "append/placement.glsl"
 
 const uint ROWS = ITEMS_PER_THREAD;
 const uint TILE_SIZE = GROUP_SIZE * ROWS;
 
-uint index_of(uint tile, uint row) {
-  return tile * TILE_SIZE + (gb_subgroup() * ROWS + row) * GB_LANES + gb_lane();
-}
-
-#if LOOK_BACK
-uint slots_tile_total(uint tile, out bool restarts) {
-  restarts = false;
-  uint total = 0;
-  [[dont_unroll]] for (uint row = 0; row < ROWS; ++row) {
-    total += slots_of(input_at(index_of(tile, row)));
+uint[ROWS] load_rows(uint tile) {
+  const uint first = tile * TILE_SIZE + gb_subgroup() * ROWS * GB_LANES + gb_lane();
+  InWords inputs = InWords(address_of(args.source, first, 4));
+  uint values[ROWS];
+  if ((tile + 1) * TILE_SIZE <= args.size) {
+    [[unroll]] for (uint row = 0; row < ROWS; ++row) values[row] = inputs.at[row * GB_LANES];
+  } else {
+    [[unroll]] for (uint row = 0; row < ROWS; ++row) {
+      values[row] = NO_INPUT;
+      if (int(row * GB_LANES) < int(args.size - first)) values[row] = inputs.at[row * GB_LANES];
+    }
   }
-  return slots_group_reduce(total);
+  return values;
 }
-
-uint place_tile(uint index, uint total) {
-  const uint first = slots_look_back(GbTile(index, args.run, false), total);
-  if (index == args.group_count - 1 && gb_thread() == 0) report_total(first + total);
-  return first;
-}
-#else
-uint claim_tile() { return group_index(); }
-uint place_tile(uint index, uint total) { return tiles_group_reserve_total(0, total); }
-#endif
 
 const uint PACKED_PER_THREAD = ITEMS_PER_THREAD / 4;
 shared uint s_packed[GROUP_SIZE * PACKED_PER_THREAD];
@@ -73,34 +51,27 @@ uint write_row(bool packs, uint value, uint next) {
 void main() {
   if (is_spare_group()) return;
   const uint tile = claim_tile();
-#if LOOK_BACK
+#if ORDERED
   slots_prefetch_slot(tile);
 #endif
-  uint values[ROWS];
-  if ((tile + 1) * TILE_SIZE <= args.size) {
-    [[unroll]] for (uint row = 0; row < ROWS; ++row) {
-      values[row] = InWords(args.source).at[index_of(tile, row)];
-    }
-  } else {
-    [[unroll]] for (uint row = 0; row < ROWS; ++row) values[row] = input_at(index_of(tile, row));
-  }
+  const uint values[ROWS] = load_rows(tile);
   uint own = 0;
   [[unroll]] for (uint row = 0; row < ROWS; ++row) own += slots_of(values[row]);
 
   uint total;
   uint next = slots_across_subgroups(slots_whole_reduce(own), total);
-#if LOOK_BACK
-  slots_publish(GbTile(tile, args.run, false), total);
-#endif
+  offer_total(tile, total);
   // Few enough values are packed in shared memory, work that hides the wait for earlier tiles.
   // The barrier in place_tile completes them.
-  const bool packs = LOOK_BACK != 0 && ONE_SLOT && total <= GROUP_SIZE * PACKED_PER_THREAD;
+  const bool packs = ORDERED != 0 && ONE_SLOT && total <= GROUP_SIZE * PACKED_PER_THREAD;
   if (packs) {
     [[unroll]] for (uint row = 0; row < ROWS; ++row) next = write_row(true, values[row], next);
   }
   const uint first = place_tile(tile, total);
   if (packs) {
-    for (uint i = gb_thread(); i < total; i += GROUP_SIZE) fill_slots(first + i, 1, s_packed[i]);
+    [[dont_unroll]] for (uint i = gb_thread(); i < total; i += GROUP_SIZE) {
+      fill_slots(first + i, 1, s_packed[i]);
+    }
   } else {
     next += first;
     [[unroll]] for (uint row = 0; row < ROWS; ++row) next = write_row(false, values[row], next);

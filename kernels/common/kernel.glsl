@@ -18,6 +18,16 @@ layout(buffer_reference, buffer_reference_align = 16) restrict writeonly buffer 
   uvec4 at[];
 };
 
+// Where element `index` of a buffer lies. Constant indices from there cost no instructions, whereas
+// a constant added to `index` could wrap, so that the whole address is computed again.
+uvec2 address_of(uvec2 buffer_address, uint index, uint element_bytes) {
+  uvec2 offset;
+  umulExtended(index, element_bytes, offset.y, offset.x);
+  uint carry;
+  const uint low = uaddCarry(buffer_address.x, offset.x, carry);
+  return uvec2(low, buffer_address.y + offset.y + carry);
+}
+
 // A dispatch too long for one axis is folded into rows, and the last row may have groups to spare.
 uint group_index() { return gl_WorkGroupID.y * gl_NumWorkGroups.x + gl_WorkGroupID.x; }
 bool is_spare_group() { return group_index() >= args.group_count; }

@@ -8,11 +8,11 @@
 namespace gpubench {
 namespace {
 
-const Key<bool> kLookBack{{
-    .name = "look_back",
-    .help = "place tiles by look-back although no order is asked for, which saves a pass",
+const Key<bool> kWideAtomic{{
+    .name = "wide_atomic",
+    .help = "unordered tiles count themselves in a 64-bit atomic, which saves a pass",
     .domain = Flag{},
-    .tunings = {false, true},
+    .samples = {false},
 }};
 
 std::vector<Argument> plan_slots(const AppendProblem& problem, Planner& planner) {
@@ -71,26 +71,28 @@ Variant classic_append(std::string name, std::string_view help, const std::strin
 }
 
 void plan_tiled_append(const AppendProblem& problem, Planner& planner) {
-  constexpr uint64_t kSizeWorthAPass = uint64_t{1} << 23;
   planner.prefer_subgroups();
-  const bool look_back =
-      problem.ordered || planner.option(kLookBack, problem.input.size < kSizeWorthAPass);
-  const auto kernel = look_back ? TunedKernel::kOrderedAppend : TunedKernel::kAppend;
+  const auto kernel = problem.ordered ? TunedKernel::kOrderedAppend : TunedKernel::kAppend;
   const TileShape tile =
       plan_tile(planner, tuned_shape(kernel, planner.device(), problem.input.size, kWordBytes), 1,
                 2 * kWordBytes);
   const uint64_t tiles = divide_up(problem.input.size, tile.size());
-  planner.define("LOOK_BACK", static_cast<uint64_t>(look_back));
+  const bool wide_atomic =
+      !problem.ordered &&
+      planner.option(kWideAtomic, planner.device().features.contains(Feature::kInt64Atomics));
+  if (wide_atomic) planner.require(Feature::kInt64Atomics);
+  planner.define("ORDERED", static_cast<uint64_t>(problem.ordered));
+  planner.define("WIDE_ATOMIC", static_cast<uint64_t>(wide_atomic));
 
   auto arguments = plan_slots(problem, planner);
-  if (look_back) {
+  if (problem.ordered) {
     arguments = with_look_back(planner, tiles, arguments);
   } else {
-    arguments.push_back({"cursor", planner.scratch("cursor", kWordBytes)});
+    arguments.push_back({"cursor", planner.scratch("cursor", 2 * kWordBytes)});
   }
   planner.dispatch(
       {.label = "append", .source = "append/tiled.comp", .groups = tiles, .arguments = arguments});
-  if (!look_back) {
+  if (!problem.ordered && !wide_atomic) {
     planner.dispatch({.label = "finish", .source = "append/finish.comp", .arguments = arguments});
   }
   plan_second_pass(problem, planner);
@@ -110,7 +112,7 @@ std::vector<Variant> append_variants() {
       {.name = "tiled",
        .help = "many inputs a thread, ordered or not",
        .tuned = true,
-       .options = {&kGroupSize, &kItemsPerThread, &kLookBack, &kSubgroups, &kSubgroupSize,
+       .options = {&kGroupSize, &kItemsPerThread, &kWideAtomic, &kSubgroups, &kSubgroupSize,
                    &kTickets, &kWithholdEvery, &kMaxGroupsX},
        .plan = planned_by(plan_tiled_append)},
   };

@@ -1,0 +1,68 @@
+// How a tile of the append finds its place in the output. Each of the three ways defines claim_tile,
+// offer_total, and place_tile, which holds a barrier and returns the tile's first slot.
+#include "append/total.glsl"
+
+#if ORDERED
+#include "common/tile_order.glsl"
+#else
+uint claim_tile() { return group_index(); }
+void offer_total(uint tile, uint total) {}
+#endif
+
+#define GB_NAME slots
+#define GB_TYPE uint
+#define GB_OP GB_ADD
+#include <gpubench/scan.glsl>
+
+#if ORDERED
+
+uint slots_tile_total(uint tile, out bool restarts) {
+  restarts = false;
+  uint total = 0;
+  [[dont_unroll]] for (uint row = 0; row < ITEMS_PER_THREAD; ++row) {
+    total += slots_of(input_at((tile * ITEMS_PER_THREAD + row) * GROUP_SIZE + gb_thread()));
+  }
+  return slots_group_reduce(total);
+}
+
+void offer_total(uint tile, uint total) { slots_publish(GbTile(tile, args.run, false), total); }
+
+uint place_tile(uint tile, uint total) {
+  const uint first = slots_look_back(GbTile(tile, args.run, false), total);
+  if (tile == args.group_count - 1 && gb_thread() == 0) report_total(first + total);
+  return first;
+}
+
+#elif WIDE_ATOMIC
+
+// One atomic reserves slots in the low word and counts tiles in the high one, so the last tile to
+// arrive knows the total, and can zero the cursor for the next run.
+#extension GL_EXT_shader_atomic_int64 : require
+layout(buffer_reference, buffer_reference_align = 8) buffer Cursor { uint64_t slots_and_tiles; };
+
+shared uint s_first_slot;
+
+uint place_tile(uint tile, uint total) {
+  if (gb_thread() == 0) {
+    const uint64_t claim = packUint2x32(uvec2(total, 1));
+    const uvec2 before = unpackUint2x32(atomicAdd(Cursor(args.cursor).slots_and_tiles, claim));
+    s_first_slot = before.x;
+    if (before.y == args.group_count - 1) {
+      report_total(before.x + total);
+      atomicExchange(Cursor(args.cursor).slots_and_tiles, 0ul);
+    }
+  }
+  barrier();
+  return s_first_slot;
+}
+
+#else
+
+// finish.comp reports the total.
+#define GB_COUNTER_NAME tiles
+#define GB_COUNTER(index) Words(args.cursor).at[index]
+#include <gpubench/counter.glsl>
+
+uint place_tile(uint tile, uint total) { return tiles_group_reserve_total(0, total); }
+
+#endif
