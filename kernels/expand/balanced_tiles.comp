@@ -1,6 +1,6 @@
 // First pass of the balanced expansion. A group scans a tile of counts and finds the tile's place
-// in the output: by look-back if ORDERED, else with one atomic. It writes the pairs if they fit in
-// one window, and otherwise cuts them into equal jobs for the second pass.
+// in the output: by look-back if ORDERED, else with one atomic. It cuts the pairs into equal jobs
+// for the second pass, or, unless ALL_POST_JOBS, writes them itself if they fit in one window.
 // The barrier that hands out the place also completes the window's index.
 #version 460
 #include "common/kernel.glsl"
@@ -16,8 +16,9 @@
 uint pairs_tile_total(uint tile, out bool restarts) {
   restarts = false;
   uint total = 0;
-  [[dont_unroll]] for (uint i = 0; i < ITEMS_PER_THREAD; ++i) {
-    total += count_of(tile * TILE_ITEMS + i * GROUP_SIZE + gb_thread());
+  [[dont_unroll]] for (uint i = 0; i < OWN_ITEMS; ++i) {
+    const uint place = i * GROUP_SIZE + gb_thread();
+    if (place < TILE_ITEMS) total += count_of(tile * TILE_ITEMS + place);
   }
   return pairs_group_reduce(total);
 }
@@ -26,16 +27,27 @@ uint pairs_tile_total(uint tile, out bool restarts) {
 shared uint s_first_slot;
 shared uint s_first_job;
 
-// Jobs end at multiples of their size, so that only a tile's first and last have ragged edges.
+// The output is cut at multiples of JOB_PAIRS. A tile posts a job for its pairs before the first cut,
+// which may be none, and one from each cut on.
 void post_jobs(uint tile, uint first_slot, uint end_slot) {
-  const uint first_cut = first_slot / JOB_PAIRS;
-  const uint jobs = divide_up(end_slot, JOB_PAIRS) - first_cut;
-  if (gb_thread() == 0) s_first_job = atomicAdd(COUNTER(args.run, POSTED_JOBS), jobs);
+  const uint first_cut = divide_up(first_slot, JOB_PAIRS);
+  const uint cuts = divide_up(end_slot, JOB_PAIRS) - first_cut;
+#if ALL_POST_JOBS
+  // Every tile and every cut has a job, so their numbers can place it.
+  const uvec2 places = uvec2(tile, args.group_count + first_cut);
+#else
+  if (gb_thread() == 0) s_first_job = atomicAdd(COUNTER(args.run, POSTED_JOBS), cuts + 1);
   barrier();
-  for (uint job = gb_thread(); job < jobs; job += GROUP_SIZE) {
-    const uint begin = max((first_cut + job) * JOB_PAIRS, first_slot);
-    const uint end = min((first_cut + job + 1) * JOB_PAIRS, end_slot);
-    OutQuads(args.jobs).at[s_first_job + job] = uvec4(tile, begin, end - begin, begin - first_slot);
+  const uvec2 places = s_first_job + uvec2(0, 1);
+#endif
+  if (gb_thread() == 0) {
+    const uint end = min(first_cut * JOB_PAIRS, end_slot);
+    OutQuads(args.jobs).at[places.x] = uvec4(tile, first_slot, end - first_slot, 0);
+  }
+  for (uint cut = gb_thread(); cut < cuts; cut += GROUP_SIZE) {
+    const uint begin = (first_cut + cut) * JOB_PAIRS;
+    const uint length = min(end_slot - begin, JOB_PAIRS);
+    OutQuads(args.jobs).at[places.y + cut] = uvec4(tile, begin, length, begin - first_slot);
   }
 }
 
@@ -51,7 +63,7 @@ void main() {
   // Brings both counters into the cache while the counts load.
   if (global_thread() < 2) atomicOr(COUNTER(args.run, gb_thread() * POSTED_JOBS), 0u);
   const Tile tile = scan_tile(index);
-  const bool fits = tile.pairs <= WINDOW_PAIRS;
+  const bool fits = ALL_POST_JOBS == 0 && tile.pairs <= WINDOW_PAIRS;
 
 #if ORDERED
   pairs_publish(order, tile.pairs);
@@ -69,11 +81,11 @@ void main() {
   const uint first_slot = s_first_slot;
 #endif
 
-  const uint end_slot = min(first_slot + tile.pairs, args.capacity);
-  if (first_slot >= end_slot) return;
+  const uvec2 slots = min(first_slot + uvec2(0, tile.pairs), args.capacity);
+  if (ALL_POST_JOBS == 0 && slots.x == slots.y) return;
   if (fits) {
-    write_window(tile, first_slot, end_slot - first_slot);
+    write_window(tile, slots.x, slots.y - slots.x);
   } else {
-    post_jobs(index, first_slot, end_slot);
+    post_jobs(index, slots.x, slots.y);
   }
 }

@@ -8,7 +8,8 @@
 #define GB_OP GB_ADD
 #include <gpubench/scan.glsl>
 
-const uint TILE_ITEMS = GROUP_SIZE * ITEMS_PER_THREAD;
+// The most that a thread takes. A small tile leaves some threads with none.
+const uint OWN_ITEMS = (TILE_ITEMS + GROUP_SIZE - 1) / GROUP_SIZE;
 const uint WINDOW_WORDS = WINDOW_PAIRS / 32;
 const uint PAIRS_PER_LINE = 16;
 
@@ -21,7 +22,7 @@ shared uint s_skipped;
 
 struct Tile {
   uint first_item;
-  uint counts[ITEMS_PER_THREAD];
+  uint counts[OWN_ITEMS];
   uint pairs_before;  // this thread's items
   uint runs_before;
   uint pairs;
@@ -39,18 +40,21 @@ const uint POSTED_JOBS = 32;
 Tile scan_tile(uint index) {
   Tile tile;
   tile.first_item = index * TILE_ITEMS;
-  const uint first = tile.first_item + gb_thread() * ITEMS_PER_THREAD;
-  if (ITEMS_PER_THREAD % 4 == 0 && tile.first_item + TILE_ITEMS <= args.items) {
-    [[unroll]] for (uint quad = 0; quad < ITEMS_PER_THREAD / 4; ++quad) {
+  const uint first = tile.first_item + gb_thread() * OWN_ITEMS;
+  const uint end = tile.first_item + TILE_ITEMS;
+  if (TILE_ITEMS % (4 * GROUP_SIZE) == 0 && end <= args.items) {
+    [[unroll]] for (uint quad = 0; quad < OWN_ITEMS / 4; ++quad) {
       const uvec4 counts = InQuads(args.counts).at[first / 4 + quad];
       [[unroll]] for (uint i = 0; i < 4; ++i) tile.counts[4 * quad + i] = counts[i];
     }
   } else {
-    [[unroll]] for (uint i = 0; i < ITEMS_PER_THREAD; ++i) tile.counts[i] = count_of(first + i);
+    [[unroll]] for (uint i = 0; i < OWN_ITEMS; ++i) {
+      tile.counts[i] = count_of(first + i < end ? first + i : args.items);
+    }
   }
 
   uvec2 own = uvec2(0);
-  [[unroll]] for (uint i = 0; i < ITEMS_PER_THREAD; ++i) {
+  [[unroll]] for (uint i = 0; i < OWN_ITEMS; ++i) {
     own += uvec2(tile.counts[i], min(tile.counts[i], 1));
   }
   uvec2 total;
@@ -87,10 +91,10 @@ uvec2 index_word(uint position, uint length, uint runs) {
 void index_window(Tile tile, uint begin, uint length) {
   uint pair = tile.pairs_before;
   uint run = tile.runs_before;
-  [[unroll]] for (uint i = 0; i < ITEMS_PER_THREAD; ++i) {
+  [[unroll]] for (uint i = 0; i < OWN_ITEMS; ++i) {
     const uint count = tile.counts[i];
     const uint start = clamp(int(pair - begin), 0, int(length));
-    if (count > 0) s_runs[run++] = start << 16 | (gb_thread() * ITEMS_PER_THREAD + i);
+    if (count > 0) s_runs[run++] = start << 16 | (gb_thread() * OWN_ITEMS + i);
     if (begin - pair < count) s_skipped = begin - pair;
     pair += count;
   }

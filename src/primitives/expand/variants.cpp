@@ -85,9 +85,38 @@ void plan_broadcast(const ExpandProblem& problem, Planner& planner) {
                     .arguments = arguments});
 }
 
+// A group indexes so many pairs at once for each item that its threads can hold, or twice as many.
+constexpr uint64_t kWindowPairsPerItem = 8;
+
+struct ExpandTile {
+  uint64_t items;
+  uint64_t window;
+};
+
+// Tiles get fewer items than their threads can hold where that keeps the device busy, or lets most
+// of them write their own pairs. The capacity is the only clue to the counts.
+ExpandTile expand_tile(const ExpandProblem& problem, uint64_t most_items) {
+  constexpr uint64_t kLargestWindow = 16384;
+  constexpr uint64_t kFewestItems = 64;
+  constexpr uint64_t kFewestTiles = 128;
+  constexpr uint64_t kMostShrinking = 4;
+
+  const uint64_t items = problem.layout->items();
+  ExpandTile tile{most_items, std::min(most_items * kWindowPairsPerItem, kLargestWindow)};
+  if (items <= most_items) return {std::min(std::bit_ceil(items), most_items), tile.window};
+  const uint64_t windows = divide_up(problem.capacity, divide_up(items, most_items) * tile.window);
+  if (windows > 1 && windows <= kMostShrinking) {
+    tile.items /= std::bit_ceil(windows);
+    // With a look-back, further tiles cost more than a longer window.
+    if (problem.ordered && 2 * tile.window <= kLargestWindow) {
+      tile = {2 * tile.items, 2 * tile.window};
+    }
+  }
+  while (tile.items >= 2 * kFewestItems && items < kFewestTiles * tile.items) tile.items /= 2;
+  return tile;
+}
+
 void plan_balanced_expand(const ExpandProblem& problem, Planner& planner) {
-  constexpr uint64_t kWindowPairsPerItem = 8;
-  constexpr uint64_t kLargestWindow = 32768;
   constexpr uint64_t kJobBytes = 16;
   constexpr uint64_t kCounterBytes = 512;
   constexpr uint64_t kStandbyGroups = 512;
@@ -97,13 +126,14 @@ void plan_balanced_expand(const ExpandProblem& problem, Planner& planner) {
   const auto kernel = problem.ordered ? TunedKernel::kOrderedExpand : TunedKernel::kExpand;
   const TileShape tile =
       plan_tile(planner, tuned_shape(kernel, planner.device(), items, kWordBytes),
-                kWordBytes + kWindowPairsPerItem / 4, 3 * kWordBytes);
-  const uint64_t tiles = std::max<uint64_t>(divide_up(items, tile.size()), 1);
-  const uint64_t window = std::min(tile.size() * kWindowPairsPerItem, kLargestWindow);
+                kWordBytes + kWindowPairsPerItem / 2, 3 * kWordBytes);
+  const auto [tile_items, window] = expand_tile(problem, tile.size());
+  planner.define("TILE_ITEMS", tile_items);
+  const uint64_t tiles = std::max<uint64_t>(divide_up(items, tile_items), 1);
   const uint64_t job_pairs =
       std::min<uint64_t>(planner.option(kJobPairs, 4096), std::bit_floor(window));
   planner.define("ORDERED", static_cast<uint64_t>(problem.ordered));
-  planner.define("SEARCH_STEPS", std::bit_width(tile.size() - 1));
+  planner.define("SEARCH_STEPS", std::bit_width(tile_items - 1));
   planner.define("WINDOW_PAIRS", window);
   planner.define("JOB_PAIRS", job_pairs);
   planner.edge(window);
@@ -117,16 +147,19 @@ void plan_balanced_expand(const ExpandProblem& problem, Planner& planner) {
     return;
   }
 
-  // Each tile that posts jobs has more than a window of pairs, and adds at most one ragged job.
-  const uint64_t most_jobs = whole_jobs + std::min(tiles, problem.capacity / window + 1);
   // Where the capacity suggests that tiles fit their windows, few groups stand by for jobs.
-  const bool expects_jobs = problem.capacity > tiles * window || planner.device().limits.loop_steps;
-  const uint64_t job_groups = expects_jobs ? most_jobs : std::min(most_jobs, kStandbyGroups);
+  const bool all_post_jobs = problem.capacity > tiles * window;
+  planner.define("ALL_POST_JOBS", static_cast<uint64_t>(all_post_jobs));
+  // A tile adds one job to those of the cuts. Unless all post, it has more than a window of pairs.
+  const uint64_t most_jobs = whole_jobs + (all_post_jobs ? tiles : problem.capacity / window + 1);
+  const bool stands_by = !all_post_jobs && !planner.device().limits.loop_steps;
+  const uint64_t job_groups = stands_by ? std::min(most_jobs, kStandbyGroups) : most_jobs;
   planner.require_loop(whole_jobs / tile.group_size + window / tile.group_size * 2 + 64);
 
   auto arguments = expand_arguments(problem);
   arguments.insert(arguments.end(), {{"jobs", planner.scratch("jobs", (most_jobs + 1) * kJobBytes)},
-                                     {"counters", planner.scratch("counters", kCounterBytes)}});
+                                     {"counters", planner.scratch("counters", kCounterBytes)},
+                                     {"tiles", tiles}});
   auto with_run = arguments;
   with_run.push_back({"run", RunNumber{}});
   planner.dispatch(
