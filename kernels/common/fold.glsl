@@ -35,6 +35,20 @@ VALUE fold_range(uvec2 source, uint begin, uint end) {
   return fold_group_reduce(total);
 }
 
+// Reads a chunk, or in its stead the last one before `end`. With no branch, many such loads can be
+// under way at once. Buffers are padded, so a last chunk that is partial can be read whole.
+Chunk load_near(uvec2 source, uint chunk, uint end) {
+  return InChunks(source).at[min(chunk, (max(end, 1) - 1) / CHUNK_SIZE)];
+}
+
+// Elements outside [begin, end) become the identity.
+Chunk clip(Chunk values, uint chunk, uint begin, uint end) {
+  [[unroll]] for (uint i = 0; i < CHUNK_SIZE; ++i) {
+    values[i] = chunk * CHUNK_SIZE + i - begin < end - begin ? values[i] : fold_identity();
+  }
+  return values;
+}
+
 // Reads a chunk that may reach outside the elements [begin, end), which count as the identity.
 Chunk load_clipped(uvec2 source, uint chunk, uint begin, uint end) {
   const uint first = chunk * CHUNK_SIZE;

@@ -17,31 +17,19 @@ Chunk oriented(Chunk values) {
   return result;
 }
 
-// Only the chunk that is last in memory can be partial, and a backward scan starts there.
-bool is_whole(uint tile) {
-  if (BACKWARD != 0 && tile == 0 && args.size % CHUNK_SIZE != 0) return false;
-  return (tile + 1) * TILE_CHUNKS <= (BACKWARD != 0 ? chunk_count() : args.size / CHUNK_SIZE);
-}
-
 uint chunk_of(uint tile, uint row) {
   return tile * TILE_CHUNKS + (gb_subgroup() * ROWS + row) * GB_LANES + gb_lane();
 }
 
-Chunk load_checked(uint chunk) {
-  if (chunk >= chunk_count()) return Chunk(fold_identity());
-  return oriented(load_clipped(args.source, in_memory(chunk), 0, args.size));
-}
-
-// Fills tile_rows, and returns what precedes this subgroup within the tile.
+// Fills tile_rows, and returns what precedes this subgroup within the tile. What lies past the end
+// of the scan is left as it comes: it reaches only results that nobody stores.
 VALUE load_tile(uint tile, out VALUE tile_total) {
-  if (is_whole(tile)) {
-    [[unroll]] for (uint row = 0; row < ROWS; ++row) {
-      tile_rows[row] = oriented(InChunks(args.source).at[in_memory(chunk_of(tile, row))]);
-    }
-  } else {
-    [[unroll]] for (uint row = 0; row < ROWS; ++row) {
-      tile_rows[row] = load_checked(chunk_of(tile, row));
-    }
+  [[unroll]] for (uint row = 0; row < ROWS; ++row) {
+    const uint chunk = in_memory(chunk_of(tile, row));
+    Chunk values = load_near(args.source, chunk, args.size);
+    // A backward scan starts with the one chunk that can be partial.
+    if (BACKWARD != 0 && row == 0) values = clip(values, chunk, 0, args.size);
+    tile_rows[row] = oriented(values);
   }
   // Scanned in place, a chunk holds its own total and needs no further register for it.
   VALUE total = fold_identity();
@@ -67,15 +55,16 @@ Chunk scan_row(Chunk scanned, inout VALUE carry) {
 
 // `carry` is everything that precedes this subgroup's part of the tile.
 void store_scanned_tile(uint tile, VALUE carry) {
-  if (is_whole(tile)) {
-    [[unroll]] for (uint row = 0; row < ROWS; ++row) {
-      OutChunks(args.target).at[in_memory(chunk_of(tile, row))] = scan_row(tile_rows[row], carry);
-    }
-  } else {
-    [[unroll]] for (uint row = 0; row < ROWS; ++row) {
-      const uint chunk = chunk_of(tile, row);
-      const Chunk values = scan_row(tile_rows[row], carry);
-      if (chunk < chunk_count()) store_clipped(args.target, in_memory(chunk), 0, args.size, values);
-    }
+  // The partial chunk is set aside, which keeps the rows free of branches.
+  const uint partial_chunk = args.size / CHUNK_SIZE;
+  bool has_partial = false;
+  Chunk partial = Chunk(0);
+  [[unroll]] for (uint row = 0; row < ROWS; ++row) {
+    const uint chunk = in_memory(chunk_of(tile, row));
+    const Chunk values = scan_row(tile_rows[row], carry);
+    if (chunk < partial_chunk) OutChunks(args.target).at[chunk] = values;
+    if (row == 0 || chunk == partial_chunk) partial = values;
+    has_partial = has_partial || chunk == partial_chunk;
   }
+  if (has_partial) store_clipped(args.target, partial_chunk, 0, args.size, partial);
 }

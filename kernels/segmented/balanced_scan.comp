@@ -36,5 +36,5 @@ void main() {
   const GbTile tile = GbTile(index, args.run, whole.restarts);
   fold_publish(tile, whole.total);
   const VALUE carry = carry_into(lead, tile, whole.total);
-  store_scanned(extent, join_tails(Tail(carry, false), before).total);
+  store_scanned(extent, carry_past(carry, before));
 }

@@ -4,7 +4,6 @@
 
 const uint ROWS = ITEMS_PER_THREAD / CHUNK_SIZE;
 const uint TILE_SIZE = GROUP_SIZE * ITEMS_PER_THREAD;
-const uint ALIGNMENT = TILE_SIZE - TILE_STEPS;
 
 struct Extent {
   uint first_segment;  // the segments [first_segment, end_segment) end in the tile
@@ -31,8 +30,8 @@ Extent extent_of(uint tile) {
   extent.first_segment = s_cuts[0];
   extent.end_segment = s_cuts[1];
 #endif
-  extent.begin = steps_before(tile) - extent.first_segment;
-  extent.end = steps_before(tile + 1) - extent.end_segment;
+  extent.begin = elements_before(tile, extent.first_segment);
+  extent.end = elements_before(tile + 1, extent.end_segment);
   extent.origin = extent.begin - extent.begin % ALIGNMENT;
   return extent;
 }

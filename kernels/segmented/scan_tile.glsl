@@ -2,6 +2,7 @@
 // starts.
 #include "common/highest.glsl"
 #include "segmented/extent.glsl"
+#include "segmented/tails.glsl"
 
 // Each subgroup owns a contiguous part of the tile, in rows of one chunk a lane.
 uint position_of(uint row) {
@@ -25,27 +26,6 @@ void load_rows(Extent extent) {
     }
   }
 }
-
-// The total since the last segment start, or of everything if none was met.
-struct Tail {
-  VALUE total;
-  bool restarts;
-};
-
-Tail gb_read_lane(Tail tail, uint lane) {
-  return Tail(gb_read_lane(tail.total, lane), gb_read_lane(tail.restarts, lane));
-}
-
-Tail join_tails(Tail earlier, Tail later) {
-  const VALUE total = later.restarts ? later.total : fold_combine(earlier.total, later.total);
-  return Tail(total, earlier.restarts || later.restarts);
-}
-
-#define GB_NAME tails
-#define GB_TYPE Tail
-#define GB_COMBINE(a, b) join_tails(a, b)
-#define GB_IDENTITY Tail(fold_identity(), false)
-#include <gpubench/scan.glsl>
 
 shared uint s_starts[TILE_SIZE / 32];
 
@@ -102,13 +82,8 @@ VALUE enter_row(uint row, uint starts, inout VALUE carry) {
   [[unroll]] for (uint i = 0; i < CHUNK_SIZE; ++i) {
     tail = (starts >> i & 1) != 0 ? tile_rows[row][i] : fold_combine(tail, tile_rows[row][i]);
   }
-  const int below = gb_ballot_highest(gb_ballot(starts != 0) & gb_lanes_below());
-  const int nearest = starts != 0 ? int(gb_lane()) : below;
-  tail = fold_run_inclusive(tail, gb_lane() - max(nearest, 0));
-  if (nearest < 0) tail = fold_combine(carry, tail);
-
-  const VALUE previous = fold_read_below(tail, 1);
-  const VALUE entering = gb_lane() == 0 ? carry : previous;
-  carry = gb_read_lane(tail, GB_LANES - 1);
+  Tail whole;
+  const VALUE entering = carry_past(carry, tail_below(Tail(tail, starts != 0), whole));
+  carry = carry_past(carry, whole);
   return entering;
 }

@@ -155,6 +155,12 @@ void Adapter::describe_properties() {
                  .memory_bytes = memory_budget(),
                  .least_subgroup_size = v11.subgroupSize,
                  .most_subgroup_size = v11.subgroupSize};
+  if (offers(VK_NV_SHADER_SM_BUILTINS_EXTENSION_NAME)) {
+    using Counts = vk::PhysicalDeviceShaderSMBuiltinsPropertiesNV;
+    info.limits.multiprocessors = physical_.getProperties2<vk::PhysicalDeviceProperties2, Counts>()
+                                      .get<Counts>()
+                                      .shaderSMCount;
+  }
   if (has_subgroup_operations(v11)) info.features.insert(Feature::kSubgroups);
   if (v11.subgroupSupportedStages & vk::ShaderStageFlagBits::eCompute)
     subgroup_operations_ = v11.subgroupSupportedOperations;

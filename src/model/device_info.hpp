@@ -73,6 +73,7 @@ struct DeviceLimits {
   uint32_t least_subgroup_size = 1;
   uint32_t most_subgroup_size = 1;
   uint32_t pinned_subgroups_per_group = 0;
+  std::optional<uint32_t> multiprocessors;
   // Set where the driver silently leaves loops after this many steps in all.
   std::optional<uint32_t> loop_steps;
 

@@ -29,22 +29,25 @@ constexpr auto kTuning = std::to_array<TuningRow>({
     {kScan,                 kNvidia,  32 * kMiB, { 256, 32}},
     {kReduce,               kNvidia,          0, { 512, 16}},
     {kReduce,               kNvidia, 256 * kMiB, {1024, 16}},
-    {kAppend,               kNvidia,          0, { 512, 16}},
-    {kAppend,               kNvidia, 256 * kMiB, {1024, 16}},
+    {kAppend,               kNvidia,          0, { 256,  8}},
+    {kAppend,               kNvidia,  32 * kMiB, { 256, 16}},
+    {kAppend,               kNvidia, 256 * kMiB, { 256,  8}},
     {kOrderedAppend,        kNvidia,          0, { 512,  8}},
     {kOrderedAppend,        kNvidia,   2 * kMiB, { 512, 16}},
-    {kOrderedAppend,        kNvidia,  32 * kMiB, { 512, 24}},
-    {kOrderedAppend,        kNvidia, 256 * kMiB, { 512, 32}},
+    {kOrderedAppend,        kNvidia,  32 * kMiB, { 512, 28}},
     {kExpand,               kNvidia,          0, { 256,  4}},
     {kOrderedExpand,        kNvidia,          0, { 256,  4}},
     {kSegmentedScan,        kNvidia,          0, { 256,  8}},
     {kSegmentedScan,        kNvidia,   4 * kMiB, { 256, 16}},
-    {kSegmentedScan,        kNvidia, 192 * kMiB, { 256, 32}},
+    {kSegmentedScan,        kNvidia,  32 * kMiB, { 256, 32}},
     {kShortSegmentedScan,   kNvidia,          0, { 256,  8}},
     {kShortSegmentedScan,   kNvidia,   4 * kMiB, { 256, 16}},
     {kSegmentedReduce,      kNvidia,          0, { 256, 16}},
     {kSegmentedReduce,      kNvidia,  16 * kMiB, { 256, 32}},
-    {kShortSegmentedReduce, kNvidia,          0, { 128, 16}},
+    {kShortSegmentedReduce, kNvidia,          0, { 256, 16}},
+    {kShortSegmentedReduce, kNvidia,  16 * kMiB, { 128, 32}},
+    {kStreamedReduce,       kNvidia,          0, {  32, 16}},
+    {kStreamedReduce,       kAny,             0, {  64, 12}},
 });
 // clang-format on
 
@@ -84,9 +87,18 @@ TileShape plan_tile(Planner& planner, TileShape preferred, uint64_t shared_per_i
       shape.items_per_thread * shared_per_item + divide_up(shape.items_per_thread, 8);
   shape.group_size = planner.group_size(preferred.group_size, per_thread, shared_per_subgroup);
   planner.define("ITEMS_PER_THREAD", shape.items_per_thread);
+
   if (class_of(planner.device()) == kNvidia) planner.define("GB_SLOW_SCAN_INSTRUCTIONS", 1);
   planner.tile_edges(shape.size());
   return shape;
+}
+
+uint64_t resident_streams(const DeviceInfo& device) {
+  // Shared memory allows an NVIDIA multiprocessor 18 to 20. Other vendors are taken to be
+  // mid-sized.
+  constexpr uint64_t kPerMultiprocessor = 18;
+  constexpr uint32_t kUsualMultiprocessors = 48;
+  return kPerMultiprocessor * device.limits.multiprocessors.value_or(kUsualMultiprocessors);
 }
 
 bool starts_groups_in_order(const DeviceInfo& device) { return class_of(device) == kNvidia; }

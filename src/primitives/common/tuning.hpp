@@ -18,6 +18,7 @@ enum class TunedKernel : uint8_t {
   kShortSegmentedScan,
   kSegmentedReduce,
   kShortSegmentedReduce,
+  kStreamedReduce,
 };
 
 struct TileShape {
@@ -35,6 +36,9 @@ TileShape tuned_shape(TunedKernel kernel, const DeviceInfo& device, uint64_t siz
 // tile's edges. The kernel needs at most so much shared memory for each item and each subgroup.
 TileShape plan_tile(Planner& planner, TileShape preferred, uint64_t shared_per_item,
                     uint64_t shared_per_subgroup);
+
+// How many groups of kStreamedReduce's default shape the device runs at once.
+uint64_t resident_streams(const DeviceInfo& device);
 
 bool starts_groups_in_order(const DeviceInfo& device);
 

@@ -71,7 +71,7 @@ Primitive segmented_scan_primitive() {
                 return std::make_unique<SegmentedProblem>(settings, settings.get(kMode));
               },
           .awkward_inputs = awkward_layouts,
-          .variants = segmented_variants()};
+          .variants = segmented_scan_variants()};
 }
 
 Primitive segmented_reduce_primitive() {
@@ -84,7 +84,7 @@ Primitive segmented_reduce_primitive() {
                 return std::make_unique<SegmentedProblem>(settings, std::nullopt);
               },
           .awkward_inputs = awkward_layouts,
-          .variants = segmented_variants()};
+          .variants = segmented_reduce_variants()};
 }
 
 }  // namespace gpubench

@@ -23,6 +23,7 @@ struct SegmentedProblem final : Problem, FoldPorts {
 
 Primitive segmented_scan_primitive();
 Primitive segmented_reduce_primitive();
-std::vector<Variant> segmented_variants();
+std::vector<Variant> segmented_scan_variants();
+std::vector<Variant> segmented_reduce_variants();
 
 }  // namespace gpubench

@@ -1,8 +1,9 @@
-#include <bit>
+#include <algorithm>
 
 #include "primitives/common/look_back.hpp"
-#include "primitives/common/tuning.hpp"
+#include "primitives/common/parameters.hpp"
 #include "primitives/segmented/problem.hpp"
+#include "primitives/segmented/tiling.hpp"
 #include "support/numeric.hpp"
 
 namespace gpubench {
@@ -51,11 +52,6 @@ void plan_group_per_segment(const SegmentedProblem& problem, Planner& planner) {
   dispatch_per_segment(problem, planner, group_size, arguments);
 }
 
-// From the two sizes alone, which a caller always knows.
-bool has_short_segments(const SegmentedProblem& problem) {
-  return problem.segments->total() < 16 * problem.segments->items();
-}
-
 // So few that a group for each runs at once, and so short on average that each needs a step or two.
 bool is_tiny(const SegmentedProblem& problem) {
   const Layout& segments = *problem.segments;
@@ -63,39 +59,17 @@ bool is_tiny(const SegmentedProblem& problem) {
          segments.total() <= std::min<uint64_t>(64 * segments.items(), 8192);
 }
 
-TunedKernel segmented_kernel(const SegmentedProblem& problem) {
-  using enum TunedKernel;
-  if (has_short_segments(problem))
-    return problem.scan ? kShortSegmentedScan : kShortSegmentedReduce;
-  return problem.scan ? kSegmentedScan : kSegmentedReduce;
-}
-
 void plan_balanced_segments(const SegmentedProblem& problem, Planner& planner) {
-  // A tile's loads start at a cache line, which may lie this many elements before its own.
-  constexpr uint64_t kAlignment = 32;
-  constexpr uint64_t kTilesWorthAPass = 6000;
-
   auto arguments = plan_segments(problem, planner);
-  const uint64_t bytes = problem.fold.bytes();
-  const uint64_t steps = problem.segments->total() + problem.segments->items();
-  const TunedKernel kernel = segmented_kernel(problem);
-  const TileShape tile = plan_tile(planner, tuned_shape(kernel, planner.device(), steps, bytes),
-                                   problem.scan ? 0 : divide_up(bytes, 3), 3 * bytes);
-  const uint64_t tile_steps = tile.size() - kAlignment;
-  const uint64_t tiles = std::max<uint64_t>(divide_up(steps, tile_steps), 1);
-  planner.define("TILE_STEPS", tile_steps);
-  planner.edge(tile_steps);
+  const Tiling tiling = plan_tiling(problem, planner);
+
   if (planner.option(kPerSegment, is_tiny(problem))) {
-    dispatch_per_segment(problem, planner, tile.group_size, arguments);
+    dispatch_per_segment(problem, planner, tiling.group_size, arguments);
     return;
   }
-  if (!problem.scan) {
-    planner.define("Chunk", glsl_type(problem.fold.type, 4));
-    planner.define("TREE_LEVELS", (std::bit_width(tile.size()) - 1) / 2);
-  }
 
-  const bool stored_cuts =
-      planner.option(kStoredCuts, tiles > kTilesWorthAPass && !has_short_segments(problem));
+  const uint64_t tiles = tiling.tiles;
+  const bool stored_cuts = planner.option(kStoredCuts, tiling.favours_stored_cuts);
   planner.define("STORED_CUTS", static_cast<uint64_t>(stored_cuts));
   if (stored_cuts) {
     arguments.push_back({"cuts", planner.scratch("cuts", (tiles + 1) * kWordBytes)});
@@ -103,19 +77,19 @@ void plan_balanced_segments(const SegmentedProblem& problem, Planner& planner) {
     arguments.push_back({"probes", uint64_t{tiles > 4096 ? 8U : 32U}});
     planner.dispatch({.label = "find cuts",
                       .source = "segmented/cuts.comp",
-                      .groups = divide_up(tiles + 1, tile.group_size / planner.lanes()),
+                      .groups = divide_up(tiles + 1, tiling.group_size / planner.lanes()),
                       .arguments = arguments});
   }
-  planner.dispatch(
-      {.label = "tiles",
-       .source = problem.scan ? "segmented/balanced_scan.comp" : "segmented/balanced_reduce.comp",
-       .groups = tiles,
-       .arguments = with_look_back(planner, tiles, arguments)});
+  planner.dispatch({.label = "tiles",
+                    .source = tiling.source,
+                    .groups = tiles,
+                    .arguments = with_look_back(planner, tiles, arguments)});
 }
 
-}  // namespace
-
-std::vector<Variant> segmented_variants() {
+std::vector<Variant> segmented_variants(Parameters tile_options) {
+  tile_options.insert(tile_options.begin(), {&kGroupSize, &kItemsPerThread});
+  tile_options.insert(tile_options.end(), {&kStoredCuts, &kPerSegment, &kSubgroups, &kSubgroupSize,
+                                           &kTickets, &kWithholdEvery, &kMaxGroupsX});
   return {
       {.name = "group-per-segment",
        .help = "a group walks each segment",
@@ -124,10 +98,17 @@ std::vector<Variant> segmented_variants() {
       {.name = "balanced",
        .help = "equal tiles of elements and segment ends, joined by look-back",
        .tuned = true,
-       .options = {&kGroupSize, &kItemsPerThread, &kStoredCuts, &kPerSegment, &kSubgroups,
-                   &kSubgroupSize, &kTickets, &kWithholdEvery, &kMaxGroupsX},
+       .options = std::move(tile_options),
        .plan = planned_by(plan_balanced_segments)},
   };
+}
+
+}  // namespace
+
+std::vector<Variant> segmented_scan_variants() { return segmented_variants({}); }
+
+std::vector<Variant> segmented_reduce_variants() {
+  return segmented_variants({&kStreams, &kSegmentsPerThread, &kBlocksPerTile});
 }
 
 }  // namespace gpubench

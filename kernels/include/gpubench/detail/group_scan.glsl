@@ -31,6 +31,11 @@ GB_TYPE GB_FN(shared_exclusive)(GB_TYPE subgroup_total, uint span, out GB_TYPE s
 GB_TYPE GB_FN(across_subgroups)(GB_TYPE subgroup_total, out GB_TYPE group_total) {
   const uint subgroups = gl_WorkGroupSize.x / GB_LANES;
   if (subgroups > GB_LANES) return GB_FN(shared_exclusive)(subgroup_total, subgroups, group_total);
+  if (subgroups == 1) {
+    barrier();  // callers count on one
+    group_total = subgroup_total;
+    return GB_FN(identity)();
+  }
 
   // The totals fit in one subgroup. Each scans them for itself, which saves passing them back.
   if (gb_lane() == 0) GB_FN(s_totals)[gb_subgroup()] = subgroup_total;

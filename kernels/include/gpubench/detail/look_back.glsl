@@ -19,6 +19,12 @@
 #define GB_LOOK_BACK_PATIENCE 256
 #endif
 
+// Subgroups that read earlier slots side by side. More than one helps only where so few tiles run
+// that all finish at once.
+#ifndef GB_LOOK_BACK_READERS
+#define GB_LOOK_BACK_READERS 1
+#endif
+
 // Tiles for which this holds publish nothing, as if their groups had stalled.
 #ifndef GB_LOOK_BACK_WITHHOLD
 #define GB_LOOK_BACK_WITHHOLD(tile) false
@@ -34,7 +40,7 @@ struct GbTile {
   bool restarts;  // a segment starts in the tile, so later tiles need look no further back
 };
 
-shared uint gb_s_unread_tiles;
+shared uint gb_s_unread_tiles[GB_LOOK_BACK_READERS];
 
 uint gb_slot_tag(uint run, uint state) { return run << 18 | state << 16; }
 #endif
@@ -42,7 +48,7 @@ uint gb_slot_tag(uint run, uint state) { return run << 18 | state << 16; }
 // Defined by the caller: the total that `tile` would publish. The whole group calls it.
 GB_TYPE GB_FN(tile_total)(uint tile, out bool restarts);
 
-shared GB_TYPE GB_FN(s_prefix);
+shared GB_TYPE GB_FN(s_read_totals)[GB_LOOK_BACK_READERS];
 
 void GB_FN(write_slot)(GbTile tile, uint state, GB_TYPE value) {
   if (GB_LOOK_BACK_WITHHOLD(tile.index)) return;
@@ -70,15 +76,17 @@ uint GB_FN(read_slot)(uint tile, uint run, out GB_TYPE value) {
   return current ? in_all >> 16 & 3 : GB_SLOT_MISSING;
 }
 
-// One subgroup folds the published slots below `unread` into `prefix`, a slot a lane. It returns
-// with `unread` at 0, or just above a tile that stays missing. All lanes leave the loop together.
-void GB_FN(walk_back)(uint run, inout uint unread, inout GB_TYPE prefix) {
-  for (uint polls = 0; unread > 0 && polls < GB_LOOK_BACK_PATIENCE;) {
+// One subgroup folds the published slots from `unread` down to `stop`, a slot a lane. It leaves
+// `unread` at `stop`, at 0 if it met a prefix, or just above a tile that stays missing. All lanes
+// leave the loop together.
+GB_TYPE GB_FN(walk_back)(uint run, int stop, inout uint unread) {
+  GB_TYPE prefix = GB_FN(identity)();
+  for (uint polls = 0; unread > stop && polls < GB_LOOK_BACK_PATIENCE;) {
     const int tile = int(unread + gb_lane() - GB_LANES);
     GB_TYPE value;
-    const uint state = GB_FN(read_slot)(max(tile, 0), run, value);
+    const uint state = GB_FN(read_slot)(max(tile, stop), run, value);
 
-    const int missing = gb_ballot_highest(gb_ballot(state == GB_SLOT_MISSING || tile < 0));
+    const int missing = gb_ballot_highest(gb_ballot(state == GB_SLOT_MISSING || tile < stop));
     const int known = gb_ballot_highest(gb_ballot(state == GB_SLOT_PREFIX));
     const bool complete = known > missing;
     const uint first = complete ? known : missing + 1;
@@ -86,6 +94,31 @@ void GB_FN(walk_back)(uint run, inout uint unread, inout GB_TYPE prefix) {
     prefix = GB_FN(combine)(GB_FN(whole_reduce)(value), prefix);
     unread = complete ? 0 : unread - (GB_LANES - first);
     polls = first == GB_LANES ? polls + 1 : 0;
+  }
+  return prefix;
+}
+
+// Extends `prefix` over as many earlier tiles as have published. Each reader takes one step's worth
+// of slots, and the last goes on as far as it must.
+void GB_FN(read_back)(uint run, inout uint unread, inout GB_TYPE prefix) {
+  const uint readers = min(GB_LOOK_BACK_READERS, gl_WorkGroupSize.x / GB_LANES);
+  const uint reader = gb_subgroup();
+  if (reader < readers) {
+    uint left = max(int(unread - reader * GB_LANES), 0);
+    const int stop = reader == readers - 1 ? 0 : max(int(left - GB_LANES), 0);
+    const GB_TYPE total = GB_FN(walk_back)(run, stop, left);
+    if (gb_lane() == 0) {
+      GB_FN(s_read_totals)[reader] = total;
+      gb_s_unread_tiles[reader] = left;
+    }
+  }
+  barrier();
+  const uint start = unread;
+  [[unroll]] for (uint i = 0; i < GB_LOOK_BACK_READERS; ++i) {
+    if (i < readers && unread + i * GB_LANES == start) {
+      prefix = GB_FN(combine)(GB_FN(s_read_totals)[i], prefix);
+      unread = gb_s_unread_tiles[i];
+    }
   }
 }
 
@@ -105,23 +138,16 @@ GB_TYPE GB_FN(look_back)(GbTile tile, GB_TYPE total) {
   GB_TYPE prefix = GB_FN(identity)();
   uint unread = tile.index;
   for (;;) {
-    if (gb_subgroup() == 0) GB_FN(walk_back)(tile.run, unread, prefix);
-    if (gb_thread() == 0) {
-      if (unread == 0 && !tile.restarts) {
-        GB_FN(write_slot)(tile, GB_SLOT_PREFIX, GB_FN(combine)(prefix, total));
-      }
-      GB_FN(s_prefix) = prefix;
-      gb_s_unread_tiles = unread;
-    }
-    barrier();
-    prefix = GB_FN(s_prefix);
-    unread = gb_s_unread_tiles;
+    GB_FN(read_back)(tile.run, unread, prefix);
     if (unread == 0) break;
 
-    barrier();  // everyone has read the two words that the next round overwrites
+    barrier();  // everyone has read the words that the next round overwrites
     bool restarts;
     prefix = GB_FN(combine)(GB_FN(tile_total)(unread - 1, restarts), prefix);
     unread = restarts ? 0 : unread - 1;
+  }
+  if (gb_thread() == 0 && !tile.restarts) {
+    GB_FN(write_slot)(tile, GB_SLOT_PREFIX, GB_FN(combine)(prefix, total));
   }
   return prefix;
 }

@@ -1,5 +1,5 @@
-// Folds every segment, a tile of the merge path for each group. The group builds a tree of totals
-// over the tile, four children a node, so a thread folds a segment of any length with at most six
+// Folds every segment, where they are long. A group builds a tree of totals over its tile of the
+// merge path, four children a node, so a thread folds a segment of any length with at most six
 // reads a level. The leaves are read again from the cache, since shared memory is too small to hold
 // enough of them. Look-back brings in the earlier part of the tile's first segment.
 // Assumes a commutative operator and chunks of four. A barrier completes each level.
@@ -8,6 +8,7 @@
 #include "common/tile_order.glsl"
 #include "common/fold.glsl"
 #include "segmented/extent.glsl"
+#include "segmented/first_total.glsl"
 
 // Level 0 holds the total of each chunk, and the higher levels follow it.
 shared VALUE s_tree[TILE_SIZE / 3 + TREE_LEVELS];
@@ -127,10 +128,5 @@ void main() {
     }
   }
 
-  // A tile inside a segment needs no carry. A few look back all the same, to shorten the last one's way.
-  if (ended == 0 && index % 8 != 0) return;
-  const VALUE carry = carry_into(lead, tile, open_total);
-  if (ended > 0 && gb_thread() == ended % GROUP_SIZE) {
-    Values(args.target).at[extent.first_segment] = fold_combine(carry, first_total);
-  }
+  store_first_total(extent, lead, tile, open_total, ended % GROUP_SIZE, first_total);
 }

@@ -1,0 +1,112 @@
+#include "primitives/segmented/tiling.hpp"
+
+#include <algorithm>
+#include <bit>
+
+#include "primitives/common/tuning.hpp"
+#include "support/numeric.hpp"
+
+namespace gpubench {
+namespace {
+
+// A tile's loads start at a cache line, which may lie this many elements before its own.
+constexpr uint64_t kAlignment = 32;
+
+// From the two sizes alone, which a caller always knows.
+bool mean_is_below(const SegmentedProblem& problem, double length) {
+  return static_cast<double>(problem.segments->total()) <
+         length * static_cast<double>(problem.segments->items());
+}
+
+uint64_t path_steps(const SegmentedProblem& problem, uint64_t end_steps) {
+  return problem.segments->total() + problem.segments->items() * end_steps;
+}
+
+TileShape plan_shape(const SegmentedProblem& problem, Planner& planner, TunedKernel kernel,
+                     uint64_t shared_per_item) {
+  const uint64_t bytes = problem.fold.bytes();
+  return plan_tile(planner, tuned_shape(kernel, planner.device(), path_steps(problem, 1), bytes),
+                   shared_per_item, 3 * bytes + kWordBytes);
+}
+
+// Returns the number of tiles.
+uint64_t cut_path(const SegmentedProblem& problem, Planner& planner, uint64_t tile_steps,
+                  uint64_t end_steps) {
+  planner.define("ALIGNMENT", kAlignment);
+  planner.define("TILE_STEPS", tile_steps);
+  planner.define("END_STEPS", end_steps);
+  planner.edge(tile_steps);
+  return std::max<uint64_t>(divide_up(path_steps(problem, end_steps), tile_steps), 1);
+}
+
+// For the kernels that hold a whole tile at once.
+Tiling held_tiles(const SegmentedProblem& problem, Planner& planner, std::string source,
+                  TileShape tile, bool is_short) {
+  constexpr uint64_t kTilesWorthAPass = 6000;
+  const uint64_t tiles = cut_path(problem, planner, tile.size() - kAlignment, 1);
+  return {std::move(source), tile.group_size, tiles, tiles > kTilesWorthAPass && !is_short};
+}
+
+Tiling plan_scan_tiles(const SegmentedProblem& problem, Planner& planner) {
+  using enum TunedKernel;
+  const bool is_short = mean_is_below(problem, 16);
+  const TileShape tile =
+      plan_shape(problem, planner, is_short ? kShortSegmentedScan : kSegmentedScan, 0);
+  return held_tiles(problem, planner, "segmented/balanced_scan.comp", tile, is_short);
+}
+
+Tiling plan_tree_tiles(const SegmentedProblem& problem, Planner& planner) {
+  using enum TunedKernel;
+  const bool is_short = mean_is_below(problem, 64);
+  const TileShape tile =
+      plan_shape(problem, planner, is_short ? kShortSegmentedReduce : kSegmentedReduce,
+                 divide_up(problem.fold.bytes(), 3));
+  planner.define("Chunk", glsl_type(problem.fold.type, 4));
+  planner.define("TREE_LEVELS", (std::bit_width(tile.size()) - 1) / 2);
+  return held_tiles(problem, planner, "segmented/tree_reduce.comp", tile, is_short);
+}
+
+// A step's batch of segments and its block of elements should run out at about the same time.
+uint32_t segments_beside(const SegmentedProblem& problem, uint32_t items_per_thread) {
+  constexpr uint32_t kMostInRegisters = 16;
+  const uint32_t items = std::min(items_per_thread, kMostInRegisters);
+  if (mean_is_below(problem, 1.25)) return items;
+  return items / (mean_is_below(problem, 4) ? 2 : 4);
+}
+
+Tiling plan_stream_tiles(const SegmentedProblem& problem, Planner& planner) {
+  // Longer tiles could outlast the patience of a group that waits for them.
+  constexpr uint64_t kMostBlocks = 64;
+  // Keeps the longest path within 32 bits.
+  constexpr uint64_t kMostEndSteps = 2;
+
+  const uint64_t bytes = problem.fold.bytes();
+  const TileShape block =
+      plan_shape(problem, planner, TunedKernel::kStreamedReduce, bytes + bytes / 4);
+  const uint32_t segments =
+      planner.option(kSegmentsPerThread, segments_beside(problem, block.items_per_thread));
+  planner.define("SEGMENTS_PER_THREAD", segments);
+  // A tile of nothing but ends should take no longer than one of nothing but elements.
+  const uint64_t end_steps =
+      std::clamp<uint64_t>(block.items_per_thread / segments, 1, kMostEndSteps);
+
+  // Tiles last so long that a last, partial wave of them would leave the device idle.
+  const uint64_t blocks =
+      std::max<uint64_t>(divide_up(path_steps(problem, end_steps), block.size()), 1);
+  const uint64_t most_tiles =
+      round_up(divide_up(blocks, kMostBlocks), resident_streams(planner.device()));
+  const uint64_t blocks_per_tile =
+      planner.option(kBlocksPerTile, static_cast<uint32_t>(divide_up(blocks, most_tiles)));
+  return {"segmented/stream_reduce.comp", block.group_size,
+          cut_path(problem, planner, blocks_per_tile * block.size(), end_steps)};
+}
+
+}  // namespace
+
+Tiling plan_tiling(const SegmentedProblem& problem, Planner& planner) {
+  if (problem.scan) return plan_scan_tiles(problem, planner);
+  const bool streams = planner.option(kStreams, mean_is_below(problem, 12));
+  return streams ? plan_stream_tiles(problem, planner) : plan_tree_tiles(problem, planner);
+}
+
+}  // namespace gpubench

@@ -1,0 +1,62 @@
+// The balanced variants choose their kernel and tiles from a layout's sizes. Seeded layouts and
+// shapes reach those choices, and gpubench's own checks judge the outputs.
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include "harness/sandbox.hpp"
+#include "support/random.hpp"
+
+namespace gpubench {
+namespace {
+
+constexpr uint64_t kDrawnCases = 12;
+
+// Mean lengths from below 1 to about 60, half of them with long runs of zeros.
+std::string drawn_layout(const Random& random) {
+  const uint64_t longest = uint64_t{2} << random.below(7, 0);
+  return fmt::format(
+      R"("layout": {{"distribution": "uniform", "items": {}, "min": 0, "max": {}, "zeros": {}}})",
+      1 + random.below(12'000, 1), longest, random.below(2, 2) == 0 ? 0.0 : 0.9);
+}
+
+void expect_all_right(const std::vector<std::string>& workloads) {
+  const Sandbox sandbox;
+  const Outcome outcome = sandbox.run(fmt::format("{}", fmt::join(workloads, ",")));
+  EXPECT_EQ(outcome.code, 0) << outcome.out << outcome.err;
+  EXPECT_THAT(outcome.out, testing::EndsWith(fmt::format("\n{} ok\n", workloads.size())));
+}
+
+TEST(Tiling, ExpansionIsRightForDrawnLayoutsAndShapes) {
+  std::vector<std::string> workloads;
+  for (uint64_t draw = 0; draw < kDrawnCases; ++draw) {
+    const Random random(draw);
+    workloads.push_back(fmt::format(
+        R"({{"name": "w{}", "primitive": "expand", {}, "ordered": {},
+             "variants": {{"variant": "balanced", "group_size": 32, "items_per_thread": {}}}}})",
+        draw, drawn_layout(random), draw % 2 == 0, 4 + 4 * random.below(8, 3)));
+  }
+  expect_all_right(workloads);
+}
+
+TEST(Tiling, AnExpansionTileNeedNotFillItsThreadsEvenly) {
+  // These tiles shrink to 112 items, three and a half for each thread.
+  expect_all_right({R"({"primitive": "expand", "layout": {"counts": [1, 2], "rounds": 3000},
+      "variants": {"variant": "balanced", "group_size": 32, "items_per_thread": 28}})"});
+}
+
+TEST(Tiling, StreamedReductionIsRightForDrawnLayoutsAndShapes) {
+  std::vector<std::string> workloads;
+  for (uint64_t draw = 0; draw < kDrawnCases; ++draw) {
+    const Random random(draw);
+    workloads.push_back(fmt::format(
+        R"({{"name": "w{}", "primitive": "segmented-reduce", {}, "op": "{}",
+             "variants": {{"variant": "balanced", "streams": true, "per_segment": false,
+                           "segments_per_thread": {}, "blocks_per_tile": {}}}}})",
+        draw, drawn_layout(random), draw % 2 == 0 ? "add" : "min", 1 + random.below(16, 3),
+        1 + random.below(9, 4)));
+  }
+  expect_all_right(workloads);
+}
+
+}  // namespace
+}  // namespace gpubench
