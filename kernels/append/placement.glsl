@@ -19,8 +19,8 @@ void offer_total(uint tile, uint total) {}
 uint slots_tile_total(uint tile, out bool restarts) {
   restarts = false;
   uint total = 0;
-  [[dont_unroll]] for (uint row = 0; row < ITEMS_PER_THREAD; ++row) {
-    total += slots_of(input_at((tile * ITEMS_PER_THREAD + row) * GROUP_SIZE + gb_thread()));
+  [[dont_unroll]] for (uint row = 0; row < ROWS; ++row) {
+    total += slots_of(input_at(index_of(tile, row)));
   }
   return slots_group_reduce(total);
 }

@@ -4,14 +4,19 @@
 #version 460
 #include "common/kernel.glsl"
 #include "append/slots.glsl"
-#include "append/placement.glsl"
 
 const uint ROWS = ITEMS_PER_THREAD;
 const uint TILE_SIZE = GROUP_SIZE * ROWS;
 
+uint index_of(uint tile, uint row) {
+  return tile * TILE_SIZE + (gb_subgroup() * ROWS + row) * GB_LANES + gb_lane();
+}
+
+#include "append/placement.glsl"
+
 uint[ROWS] load_rows(uint tile) {
-  const uint first = tile * TILE_SIZE + gb_subgroup() * ROWS * GB_LANES + gb_lane();
-  InWords inputs = InWords(address_of(args.source, first, 4));
+  const uint first = index_of(tile, 0);
+  InWords inputs = InWords(address_of(args.source, int(first), 4));
   uint values[ROWS];
   if ((tile + 1) * TILE_SIZE <= args.size) {
     [[unroll]] for (uint row = 0; row < ROWS; ++row) values[row] = inputs.at[row * GB_LANES];

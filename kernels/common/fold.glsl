@@ -1,5 +1,6 @@
 // Declares fold_* for the plan's VALUE type and OP, and the buffers that hold such values. The plan's
-// Chunk is the vector of them that one wide load brings.
+// Chunk is the vector of them that one wide load brings. Buffers are padded, so a last chunk that is
+// partial can be read whole.
 #define GB_NAME fold
 #define GB_TYPE VALUE
 #define GB_OP OP
@@ -35,16 +36,10 @@ VALUE fold_range(uvec2 source, uint begin, uint end) {
   return fold_group_reduce(total);
 }
 
-// Reads a chunk, or in its stead the last one before `end`. With no branch, many such loads can be
-// under way at once. Buffers are padded, so a last chunk that is partial can be read whole.
-Chunk load_near(uvec2 source, uint chunk, uint end) {
-  return InChunks(source).at[min(chunk, (max(end, 1) - 1) / CHUNK_SIZE)];
-}
-
 // Elements outside [begin, end) become the identity.
 Chunk clip(Chunk values, uint chunk, uint begin, uint end) {
   [[unroll]] for (uint i = 0; i < CHUNK_SIZE; ++i) {
-    values[i] = chunk * CHUNK_SIZE + i - begin < end - begin ? values[i] : fold_identity();
+    values[i] = mix(fold_identity(), values[i], chunk * CHUNK_SIZE + i - begin < end - begin);
   }
   return values;
 }

@@ -18,11 +18,11 @@ layout(buffer_reference, buffer_reference_align = 16) restrict writeonly buffer 
   uvec4 at[];
 };
 
-// Where element `index` of a buffer lies. Constant indices from there cost no instructions, whereas
-// a constant added to `index` could wrap, so that the whole address is computed again.
-uvec2 address_of(uvec2 buffer_address, uint index, uint element_bytes) {
-  uvec2 offset;
-  umulExtended(index, element_bytes, offset.y, offset.x);
+// Where element `index` of a buffer lies, which may be before it. Constant indices from there cost
+// no instructions, whereas a constant added to `index` could wrap, and so needs a new address.
+uvec2 address_of(uvec2 buffer_address, int index, int element_bytes) {
+  ivec2 offset;
+  imulExtended(index, element_bytes, offset.y, offset.x);
   uint carry;
   const uint low = uaddCarry(buffer_address.x, offset.x, carry);
   return uvec2(low, buffer_address.y + offset.y + carry);

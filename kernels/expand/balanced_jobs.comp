@@ -22,7 +22,7 @@ void main() {
     barrier();
     write_window(tile, job.y, job.z);
     index += args.group_count;
-    if (ALL_POST_JOBS != 0 || index >= jobs) break;  
+    if (ALL_POST_JOBS != 0 || index >= jobs) break;
     job = InQuads(args.jobs).at[index];
     barrier();
   }

@@ -70,7 +70,7 @@ void main() {
   if (fits) index_window(tile, 0, tile.pairs);
   const uint first_slot = pairs_look_back(order, tile.pairs);
   if (index == args.group_count - 1 && gb_thread() == 0) {
-    COUNTER(args.run, RESERVED_PAIRS) = first_slot + tile.pairs;
+    atomicStore(COUNTER(args.run, RESERVED_PAIRS), first_slot + tile.pairs, gl_ScopeDevice, 0, 0);
   }
 #else
   uint reserved = 0;

@@ -21,14 +21,23 @@ uint chunk_of(uint tile, uint row) {
   return tile * TILE_CHUNKS + (gb_subgroup() * ROWS + row) * GB_LANES + gb_lane();
 }
 
+// A thread's rows lie at constant distances from whichever of them is lowest in memory.
+uvec2 lowest_row(uvec2 buffer_address, uint tile) {
+  return address_of(buffer_address, int(in_memory(chunk_of(tile, BACKWARD * (ROWS - 1)))), 16);
+}
+
+uint above_lowest(uint row) { return (BACKWARD != 0 ? ROWS - 1 - row : row) * GB_LANES; }
+
 // Fills tile_rows, and returns what precedes this subgroup within the tile. What lies past the end
 // of the scan is left as it comes: it reaches only results that nobody stores.
 VALUE load_tile(uint tile, out VALUE tile_total) {
+  InChunks source = InChunks(lowest_row(args.source, tile));
+  const int chunks_left = int(chunk_count() - chunk_of(tile, 0));
   [[unroll]] for (uint row = 0; row < ROWS; ++row) {
-    const uint chunk = in_memory(chunk_of(tile, row));
-    Chunk values = load_near(args.source, chunk, args.size);
+    Chunk values = Chunk(0);
+    if (int(row * GB_LANES) < chunks_left) values = source.at[above_lowest(row)];
     // A backward scan starts with the one chunk that can be partial.
-    if (BACKWARD != 0 && row == 0) values = clip(values, chunk, 0, args.size);
+    if (BACKWARD != 0 && row == 0) values = clip(values, in_memory(chunk_of(tile, 0)), 0, args.size);
     tile_rows[row] = oriented(values);
   }
   // Scanned in place, a chunk holds its own total and needs no further register for it.
@@ -55,6 +64,7 @@ Chunk scan_row(Chunk scanned, inout VALUE carry) {
 
 // `carry` is everything that precedes this subgroup's part of the tile.
 void store_scanned_tile(uint tile, VALUE carry) {
+  OutChunks target = OutChunks(lowest_row(args.target, tile));
   // The partial chunk is set aside, which keeps the rows free of branches.
   const uint partial_chunk = args.size / CHUNK_SIZE;
   bool has_partial = false;
@@ -62,7 +72,7 @@ void store_scanned_tile(uint tile, VALUE carry) {
   [[unroll]] for (uint row = 0; row < ROWS; ++row) {
     const uint chunk = in_memory(chunk_of(tile, row));
     const Chunk values = scan_row(tile_rows[row], carry);
-    if (chunk < partial_chunk) OutChunks(args.target).at[chunk] = values;
+    if (chunk < partial_chunk) target.at[above_lowest(row)] = values;
     if (row == 0 || chunk == partial_chunk) partial = values;
     has_partial = has_partial || chunk == partial_chunk;
   }

@@ -2,7 +2,8 @@
 // step takes a block of elements and a batch of segments, and goes as far as both reach: the
 // segments mark their last elements, a scan of the block leaves a total at every mark, and the
 // segments collect those. Look-back brings in the earlier part of the tile's first segment.
-// Barriers part the three stages.
+// Barriers part the three stages. They select with mix, because SwiftShader all but hangs compiling
+// a loop that holds dozens of branches.
 #version 460
 #include "common/kernel.glsl"
 #include "common/tile_order.glsl"
@@ -18,10 +19,13 @@ const uint BATCH_SIZE = GROUP_SIZE * SEGMENTS_PER_THREAD;
 // A slot for each element of the block. A thread's are adjacent, and a spare one after them keeps
 // neighbouring threads in different banks.
 const uint THREAD_SLOTS = ITEMS_PER_THREAD + 1;
-const uint NO_SLOT = ~0u;
+
 const VALUE UNMARKED = VALUE(0);
 const VALUE MARKED = VALUE(1);
 shared VALUE s_slots[GROUP_SIZE * THREAD_SLOTS];
+
+// Stands in for the slot of a segment that has no mark.
+uint spare_slot() { return gb_thread() * THREAD_SLOTS + ITEMS_PER_THREAD; }
 
 // The first segment and element that the group has yet to finish.
 struct Cursor {
@@ -39,7 +43,7 @@ Chunk block_rows[ROWS];
 uvec2 batch_bounds[SEGMENTS_PER_THREAD];  // threads take turns at the batch's segments
 
 void load_step(Extent extent, Cursor at) {
-  InWords offsets = InWords(address_of(args.offsets, at.segment + gb_thread(), 4));
+  InWords offsets = InWords(address_of(args.offsets, int(at.segment + gb_thread()), 4));
   const int left = int(extent.end_segment - at.segment - gb_thread());
   [[unroll]] for (uint i = 0; i < SEGMENTS_PER_THREAD; ++i) {
     batch_bounds[i].y = ~0u;  // the segments of later tiles never end
@@ -47,8 +51,9 @@ void load_step(Extent extent, Cursor at) {
       batch_bounds[i] = uvec2(offsets.at[i * GROUP_SIZE], offsets.at[i * GROUP_SIZE + 1]);
     }
   }
+  const uint last_chunk = (max(extent.end, 1) - 1) / CHUNK_SIZE;
   [[unroll]] for (uint row = 0; row < ROWS; ++row) {
-    block_rows[row] = load_near(args.source, chunk_of(at, row), extent.end);
+    block_rows[row] = InChunks(args.source).at[min(chunk_of(at, row), last_chunk)];
   }
 }
 
@@ -62,8 +67,8 @@ uint mark_segments(Cursor at, out uint slots[SEGMENTS_PER_THREAD]) {
     // Only the batch's first segment can begin before the cursor.
     const bool has_elements = (i == 0 ? max(bounds.x, at.element) : bounds.x) < bounds.y;
     const uint last = bounds.y - 1 - origin;
-    slots[i] = ends && has_elements ? last + last / ITEMS_PER_THREAD : NO_SLOT;
-    if (slots[i] != NO_SLOT) s_slots[slots[i]] = MARKED;
+    slots[i] = mix(spare_slot(), last + last / ITEMS_PER_THREAD, ends && has_elements);
+    s_slots[slots[i]] = MARKED;
     ended += uint(ends);
   }
   return ended;
@@ -82,11 +87,10 @@ VALUE scan_block(Extent extent, Cursor at, VALUE carry) {
   VALUE running = fold_identity();
   [[unroll]] for (uint i = 0; i < ITEMS_PER_THREAD; ++i) {
     running = fold_combine(running, block_rows[i / CHUNK_SIZE][i % CHUNK_SIZE]);
-    if (s_slots[first_slot + i] != UNMARKED) {
-      s_slots[first_slot + i] = running;
-      running = fold_identity();
-      first_mark = min(first_mark, i);
-    }
+    const bool is_marked = s_slots[first_slot + i] != UNMARKED;
+    s_slots[first_slot + i] = mix(UNMARKED, running, is_marked);
+    running = mix(running, fold_identity(), is_marked);
+    first_mark = min(first_mark, is_marked ? i : ITEMS_PER_THREAD);
   }
 
   const Tail own = Tail(running, first_mark < ITEMS_PER_THREAD);
@@ -101,11 +105,8 @@ VALUE scan_block(Extent extent, Cursor at, VALUE carry) {
 }
 
 VALUE collect(uint slot) {
-  VALUE total = fold_identity();
-  if (slot != NO_SLOT) {
-    total = s_slots[slot];
-    s_slots[slot] = UNMARKED;
-  }
+  const VALUE total = mix(s_slots[slot], fold_identity(), slot == spare_slot());
+  s_slots[slot] = UNMARKED;
   return total;
 }
 
@@ -131,7 +132,7 @@ void main() {
     open_total = scan_block(extent, at, open_total);
     barrier();
 
-    Values totals = Values(address_of(args.target, at.segment + gb_thread(), VALUE_BYTES));
+    Values totals = Values(address_of(args.target, int(at.segment + gb_thread()), VALUE_BYTES));
     [[unroll]] for (uint i = 0; i < SEGMENTS_PER_THREAD; ++i) {
       const VALUE total = collect(slots[i]);
       if (i == 0 && at.segment + gb_thread() == extent.first_segment) {

@@ -26,7 +26,7 @@ using enum DeviceClass;
 constexpr auto kTuning = std::to_array<TuningRow>({
     {kScan,                 kNvidia,          0, { 512,  8}},
     {kScan,                 kNvidia,   2 * kMiB, { 512, 16}},
-    {kScan,                 kNvidia,  32 * kMiB, { 256, 32}},
+    {kScan,                 kNvidia,   6 * kMiB, { 256, 36}},
     {kReduce,               kNvidia,          0, { 512, 16}},
     {kReduce,               kNvidia, 256 * kMiB, {1024, 16}},
     {kAppend,               kNvidia,          0, { 256,  8}},
@@ -43,9 +43,8 @@ constexpr auto kTuning = std::to_array<TuningRow>({
     {kShortSegmentedScan,   kNvidia,          0, { 256,  8}},
     {kShortSegmentedScan,   kNvidia,   4 * kMiB, { 256, 16}},
     {kSegmentedReduce,      kNvidia,          0, { 256, 16}},
-    {kSegmentedReduce,      kNvidia,  16 * kMiB, { 256, 32}},
+    {kSegmentedReduce,      kNvidia,  16 * kMiB, { 256, 28}},
     {kShortSegmentedReduce, kNvidia,          0, { 256, 16}},
-    {kShortSegmentedReduce, kNvidia,  16 * kMiB, { 128, 32}},
     {kStreamedReduce,       kNvidia,          0, {  32, 16}},
     {kStreamedReduce,       kAny,             0, {  64, 12}},
 });

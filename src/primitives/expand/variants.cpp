@@ -29,8 +29,8 @@ const Key<uint32_t> kPersistentGroups{{
 
 const Key<uint32_t> kJobPairs{{
     .name = "job_pairs",
-    .help = "pairs that a group writes at a time when a tile has too many for one group",
-    .domain = Whole{.least = 256, .most = 32768, .power_of_two = true},
+    .help = "the most pairs that a group writes when a tile's pairs are shared out",
+    .domain = Whole{.least = 256, .most = 16384, .power_of_two = true},
     .samples = wholes(256, 8192),
     .tunings = wholes(1024, 2048, 4096, 8192, 16384),
 }};
@@ -129,6 +129,7 @@ void plan_balanced_expand(const ExpandProblem& problem, Planner& planner) {
                 kWordBytes + kWindowPairsPerItem / 2, 3 * kWordBytes);
   const auto [tile_items, window] = expand_tile(problem, tile.size());
   planner.define("TILE_ITEMS", tile_items);
+  if (tile_items < std::min(items, tile.size())) planner.tile_edges(tile_items);
   const uint64_t tiles = std::max<uint64_t>(divide_up(items, tile_items), 1);
   const uint64_t job_pairs =
       std::min<uint64_t>(planner.option(kJobPairs, 4096), std::bit_floor(window));

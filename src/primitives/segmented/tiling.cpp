@@ -41,18 +41,22 @@ uint64_t cut_path(const SegmentedProblem& problem, Planner& planner, uint64_t ti
 
 // For the kernels that hold a whole tile at once.
 Tiling held_tiles(const SegmentedProblem& problem, Planner& planner, std::string source,
-                  TileShape tile, bool is_short) {
+                  TileShape tile) {
   constexpr uint64_t kTilesWorthAPass = 6000;
+  // Among fewer segments, a group's own search takes two steps, both in the cache.
+  constexpr uint64_t kSegmentsWorthAPass = 1024;
   const uint64_t tiles = cut_path(problem, planner, tile.size() - kAlignment, 1);
-  return {std::move(source), tile.group_size, tiles, tiles > kTilesWorthAPass && !is_short};
+  const bool stores_cuts = !mean_is_below(problem, 64) && tiles > kTilesWorthAPass &&
+                           problem.segments->items() > kSegmentsWorthAPass;
+  return {std::move(source), tile.group_size, tiles, stores_cuts};
 }
 
 Tiling plan_scan_tiles(const SegmentedProblem& problem, Planner& planner) {
   using enum TunedKernel;
-  const bool is_short = mean_is_below(problem, 16);
+  const bool is_short = mean_is_below(problem, 8);
   const TileShape tile =
       plan_shape(problem, planner, is_short ? kShortSegmentedScan : kSegmentedScan, 0);
-  return held_tiles(problem, planner, "segmented/balanced_scan.comp", tile, is_short);
+  return held_tiles(problem, planner, "segmented/balanced_scan.comp", tile);
 }
 
 Tiling plan_tree_tiles(const SegmentedProblem& problem, Planner& planner) {
@@ -63,7 +67,7 @@ Tiling plan_tree_tiles(const SegmentedProblem& problem, Planner& planner) {
                  divide_up(problem.fold.bytes(), 3));
   planner.define("Chunk", glsl_type(problem.fold.type, 4));
   planner.define("TREE_LEVELS", (std::bit_width(tile.size()) - 1) / 2);
-  return held_tiles(problem, planner, "segmented/tree_reduce.comp", tile, is_short);
+  return held_tiles(problem, planner, "segmented/tree_reduce.comp", tile);
 }
 
 // A step's batch of segments and its block of elements should run out at about the same time.
@@ -77,8 +81,7 @@ uint32_t segments_beside(const SegmentedProblem& problem, uint32_t items_per_thr
 Tiling plan_stream_tiles(const SegmentedProblem& problem, Planner& planner) {
   // Longer tiles could outlast the patience of a group that waits for them.
   constexpr uint64_t kMostBlocks = 64;
-  // Keeps the longest path within 32 bits.
-  constexpr uint64_t kMostEndSteps = 2;
+  constexpr uint64_t kLateTilesPerLookBack = 32;
 
   const uint64_t bytes = problem.fold.bytes();
   const TileShape block =
@@ -86,9 +89,9 @@ Tiling plan_stream_tiles(const SegmentedProblem& problem, Planner& planner) {
   const uint32_t segments =
       planner.option(kSegmentsPerThread, segments_beside(problem, block.items_per_thread));
   planner.define("SEGMENTS_PER_THREAD", segments);
-  // A tile of nothing but ends should take no longer than one of nothing but elements.
-  const uint64_t end_steps =
-      std::clamp<uint64_t>(block.items_per_thread / segments, 1, kMostEndSteps);
+  // With small batches, a tile of nothing but ends would take far longer than the others. More
+  // than two steps for an end could overflow the path.
+  const uint64_t end_steps = block.items_per_thread >= 4 * segments ? 2 : 1;
 
   // Tiles last so long that a last, partial wave of them would leave the device idle.
   const uint64_t blocks =
@@ -97,6 +100,8 @@ Tiling plan_stream_tiles(const SegmentedProblem& problem, Planner& planner) {
       round_up(divide_up(blocks, kMostBlocks), resident_streams(planner.device()));
   const uint64_t blocks_per_tile =
       planner.option(kBlocksPerTile, static_cast<uint32_t>(divide_up(blocks, most_tiles)));
+  // A stand-in for a late tile reads it an element a thread.
+  planner.require_loop(blocks_per_tile * block.items_per_thread * kLateTilesPerLookBack);
   return {"segmented/stream_reduce.comp", block.group_size,
           cut_path(problem, planner, blocks_per_tile * block.size(), end_steps)};
 }
