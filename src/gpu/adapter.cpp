@@ -156,10 +156,11 @@ void Adapter::describe_properties() {
                  .least_subgroup_size = v11.subgroupSize,
                  .most_subgroup_size = v11.subgroupSize};
   if (offers(VK_NV_SHADER_SM_BUILTINS_EXTENSION_NAME)) {
-    using Counts = vk::PhysicalDeviceShaderSMBuiltinsPropertiesNV;
-    info.limits.multiprocessors = physical_.getProperties2<vk::PhysicalDeviceProperties2, Counts>()
-                                      .get<Counts>()
-                                      .shaderSMCount;
+    using Multiprocessors = vk::PhysicalDeviceShaderSMBuiltinsPropertiesNV;
+    info.limits.multiprocessors =
+        physical_.getProperties2<vk::PhysicalDeviceProperties2, Multiprocessors>()
+            .get<Multiprocessors>()
+            .shaderSMCount;
   }
   if (has_subgroup_operations(v11)) info.features.insert(Feature::kSubgroups);
   if (v11.subgroupSupportedStages & vk::ShaderStageFlagBits::eCompute)
