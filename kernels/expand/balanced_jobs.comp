@@ -8,7 +8,8 @@
 
 uint posted_jobs() {
   if (ALL_POST_JOBS == 0) return COUNTER(args.run, POSTED_JOBS);
-  return args.tiles + divide_up(min(COUNTER(args.run, RESERVED_PAIRS), args.capacity), JOB_PAIRS);
+  const uint pairs = min(COUNTER(args.run, RESERVED_PAIRS), args.capacity);
+  return divide_up(args.items, TILE_ITEMS) + divide_up(pairs, JOB_PAIRS);
 }
 
 void main() {

@@ -3,7 +3,7 @@
 #include "segmented/merge_path.glsl"
 
 const uint ROWS = ITEMS_PER_THREAD / CHUNK_SIZE;
-const uint TILE_SIZE = GROUP_SIZE * ITEMS_PER_THREAD;
+const uint BLOCK_SIZE = GROUP_SIZE * ITEMS_PER_THREAD;  // the elements that a group holds at once
 
 struct Extent {
   uint first_segment;  // the segments [first_segment, end_segment) end in the tile

@@ -27,7 +27,7 @@ void load_rows(Extent extent) {
   }
 }
 
-shared uint s_starts[TILE_SIZE / 32];
+shared uint s_starts[BLOCK_SIZE / 32];
 
 uint starts_in(uint row) {
   const uint position = position_of(row);
@@ -35,7 +35,7 @@ uint starts_in(uint row) {
 }
 
 void load_tile(Extent extent) {
-  for (uint word = gb_thread(); word < TILE_SIZE / 32; word += GROUP_SIZE) s_starts[word] = 0;
+  for (uint word = gb_thread(); word < BLOCK_SIZE / 32; word += GROUP_SIZE) s_starts[word] = 0;
   barrier();
   load_rows(extent);
 

@@ -13,7 +13,6 @@
 #include "segmented/tails.glsl"
 #include <gpubench/sum.glsl>
 
-const uint BLOCK_SIZE = GROUP_SIZE * ITEMS_PER_THREAD;
 const uint BATCH_SIZE = GROUP_SIZE * SEGMENTS_PER_THREAD;
 
 // A slot for each element of the block. A thread's are adjacent, and a spare one after them keeps

@@ -11,9 +11,9 @@
 #include "segmented/first_total.glsl"
 
 // Level 0 holds the total of each chunk, and the higher levels follow it.
-shared VALUE s_tree[TILE_SIZE / 3 + TREE_LEVELS];
+shared VALUE s_tree[BLOCK_SIZE / 3 + TREE_LEVELS];
 
-uint nodes_in(uint level) { return TILE_SIZE >> 2 * level + 2; }
+uint nodes_in(uint level) { return BLOCK_SIZE >> 2 * level + 2; }
 
 void build_tree(Extent extent) {
   // A node that reaches past the tile's end is never used.

@@ -14,8 +14,9 @@ enum class DeviceClass : uint8_t { kAny, kNvidia, kSoftware };
 struct TuningRow {
   TunedKernel kernel;
   DeviceClass device;
-  uint64_t from_bytes;  // of input
-  TileShape shape;      // for 32-bit elements
+  uint64_t from_bytes;          // of input
+  TileShape shape;              // for 32-bit elements
+  double from_mean_length = 0;  // of the segments
 };
 
 using enum TunedKernel;
@@ -24,29 +25,26 @@ using enum DeviceClass;
 // The last row that matches wins. The NVIDIA rows were measured on an H100 and an H200.
 // clang-format off
 constexpr auto kTuning = std::to_array<TuningRow>({
-    {kScan,                 kNvidia,          0, { 512,  8}},
-    {kScan,                 kNvidia,   2 * kMiB, { 512, 16}},
-    {kScan,                 kNvidia,   6 * kMiB, { 256, 36}},
-    {kReduce,               kNvidia,          0, { 512, 16}},
-    {kReduce,               kNvidia, 256 * kMiB, {1024, 16}},
-    {kAppend,               kNvidia,          0, { 256,  8}},
-    {kAppend,               kNvidia,  32 * kMiB, { 256, 16}},
-    {kAppend,               kNvidia, 256 * kMiB, { 256,  8}},
-    {kOrderedAppend,        kNvidia,          0, { 512,  8}},
-    {kOrderedAppend,        kNvidia,   2 * kMiB, { 512, 16}},
-    {kOrderedAppend,        kNvidia,  32 * kMiB, { 512, 28}},
-    {kExpand,               kNvidia,          0, { 256,  4}},
-    {kOrderedExpand,        kNvidia,          0, { 256,  4}},
-    {kSegmentedScan,        kNvidia,          0, { 256,  8}},
-    {kSegmentedScan,        kNvidia,   4 * kMiB, { 256, 16}},
-    {kSegmentedScan,        kNvidia,  32 * kMiB, { 256, 32}},
-    {kShortSegmentedScan,   kNvidia,          0, { 256,  8}},
-    {kShortSegmentedScan,   kNvidia,   4 * kMiB, { 256, 16}},
-    {kSegmentedReduce,      kNvidia,          0, { 256, 16}},
-    {kSegmentedReduce,      kNvidia,  16 * kMiB, { 256, 28}},
-    {kShortSegmentedReduce, kNvidia,          0, { 256, 16}},
-    {kStreamedReduce,       kNvidia,          0, {  32, 16}},
-    {kStreamedReduce,       kAny,             0, {  64, 12}},
+    {kScan,            kNvidia,          0, { 512,  8}},
+    {kScan,            kNvidia,   2 * kMiB, { 512, 16}},
+    {kScan,            kNvidia,   6 * kMiB, { 256, 36}},
+    {kReduce,          kNvidia,          0, { 512, 16}},
+    {kReduce,          kNvidia, 256 * kMiB, {1024, 16}},
+    {kAppend,          kNvidia,          0, { 256,  8}},
+    {kAppend,          kNvidia,  32 * kMiB, { 256, 16}},
+    {kAppend,          kNvidia, 256 * kMiB, { 256,  8}},
+    {kOrderedAppend,   kNvidia,          0, { 512,  8}},
+    {kOrderedAppend,   kNvidia,   2 * kMiB, { 512, 16}},
+    {kOrderedAppend,   kNvidia,  32 * kMiB, { 512, 28}},
+    {kExpand,          kNvidia,          0, { 256,  4}},
+    {kOrderedExpand,   kNvidia,          0, { 256,  4}},
+    {kSegmentedScan,   kNvidia,          0, { 256,  8}},
+    {kSegmentedScan,   kNvidia,   4 * kMiB, { 256, 16}},
+    {kSegmentedScan,   kNvidia,  32 * kMiB, { 256, 32},  8},
+    {kSegmentedReduce, kNvidia,          0, { 256, 16}},
+    {kSegmentedReduce, kNvidia,  16 * kMiB, { 256, 28}, 64},
+    {kStreamedReduce,  kNvidia,          0, {  32, 16}},
+    {kStreamedReduce,  kAny,             0, {  64, 12}},
 });
 // clang-format on
 
@@ -63,11 +61,11 @@ DeviceClass class_of(const DeviceInfo& device) {
 }  // namespace
 
 TileShape tuned_shape(TunedKernel kernel, const DeviceInfo& device, uint64_t size,
-                      uint64_t element_bytes) {
+                      uint64_t element_bytes, double mean_length) {
   TileShape shape = device.is_software() ? kSoftwareShape : kGpuShape;
   for (const TuningRow& row : kTuning) {
     if (row.kernel == kernel && row.device == class_of(device) &&
-        size * element_bytes >= row.from_bytes) {
+        size * element_bytes >= row.from_bytes && mean_length >= row.from_mean_length) {
       shape = row.shape;
     }
   }

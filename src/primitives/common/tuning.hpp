@@ -15,11 +15,12 @@ enum class TunedKernel : uint8_t {
   kExpand,
   kOrderedExpand,
   kSegmentedScan,
-  kShortSegmentedScan,
   kSegmentedReduce,
-  kShortSegmentedReduce,
   kStreamedReduce,
 };
+
+// Below this mean length, segments are reduced by kStreamedReduce.
+constexpr double kStreamedMeanLength = 12;
 
 struct TileShape {
   uint32_t group_size = 0;
@@ -28,9 +29,9 @@ struct TileShape {
   [[nodiscard]] uint64_t size() const { return uint64_t{group_size} * items_per_thread; }
 };
 
-// The default for so many elements, each of `element_bytes`.
+// The default for so many elements, each of `element_bytes`, in segments of `mean_length`.
 TileShape tuned_shape(TunedKernel kernel, const DeviceInfo& device, uint64_t size,
-                      uint64_t element_bytes);
+                      uint64_t element_bytes, double mean_length = 0);
 
 // Settles "group_size" and "items_per_thread" from `preferred`, defines their macros and notes the
 // tile's edges. The kernel needs at most so much shared memory for each item and each subgroup.

@@ -159,8 +159,7 @@ void plan_balanced_expand(const ExpandProblem& problem, Planner& planner) {
 
   auto arguments = expand_arguments(problem);
   arguments.insert(arguments.end(), {{"jobs", planner.scratch("jobs", (most_jobs + 1) * kJobBytes)},
-                                     {"counters", planner.scratch("counters", kCounterBytes)},
-                                     {"tiles", tiles}});
+                                     {"counters", planner.scratch("counters", kCounterBytes)}});
   auto with_run = arguments;
   with_run.push_back({"run", RunNumber{}});
   planner.dispatch(

@@ -13,9 +13,9 @@ namespace {
 constexpr uint64_t kAlignment = 32;
 
 // From the two sizes alone, which a caller always knows.
-bool mean_is_below(const SegmentedProblem& problem, double length) {
-  return static_cast<double>(problem.segments->total()) <
-         length * static_cast<double>(problem.segments->items());
+double mean_length(const SegmentedProblem& problem) {
+  return static_cast<double>(problem.segments->total()) /
+         static_cast<double>(std::max<uint64_t>(problem.segments->items(), 1));
 }
 
 uint64_t path_steps(const SegmentedProblem& problem, uint64_t end_steps) {
@@ -25,8 +25,9 @@ uint64_t path_steps(const SegmentedProblem& problem, uint64_t end_steps) {
 TileShape plan_shape(const SegmentedProblem& problem, Planner& planner, TunedKernel kernel,
                      uint64_t shared_per_item) {
   const uint64_t bytes = problem.fold.bytes();
-  return plan_tile(planner, tuned_shape(kernel, planner.device(), path_steps(problem, 1), bytes),
-                   shared_per_item, 3 * bytes + kWordBytes);
+  const TileShape preferred =
+      tuned_shape(kernel, planner.device(), path_steps(problem, 1), bytes, mean_length(problem));
+  return plan_tile(planner, preferred, shared_per_item, 3 * bytes + kWordBytes);
 }
 
 // Returns the number of tiles.
@@ -46,25 +47,19 @@ Tiling held_tiles(const SegmentedProblem& problem, Planner& planner, std::string
   // Among fewer segments, a group's own search takes two steps, both in the cache.
   constexpr uint64_t kSegmentsWorthAPass = 1024;
   const uint64_t tiles = cut_path(problem, planner, tile.size() - kAlignment, 1);
-  const bool stores_cuts = !mean_is_below(problem, 64) && tiles > kTilesWorthAPass &&
+  const bool stores_cuts = mean_length(problem) >= 64 && tiles > kTilesWorthAPass &&
                            problem.segments->items() > kSegmentsWorthAPass;
   return {std::move(source), tile.group_size, tiles, stores_cuts};
 }
 
 Tiling plan_scan_tiles(const SegmentedProblem& problem, Planner& planner) {
-  using enum TunedKernel;
-  const bool is_short = mean_is_below(problem, 8);
-  const TileShape tile =
-      plan_shape(problem, planner, is_short ? kShortSegmentedScan : kSegmentedScan, 0);
+  const TileShape tile = plan_shape(problem, planner, TunedKernel::kSegmentedScan, 0);
   return held_tiles(problem, planner, "segmented/balanced_scan.comp", tile);
 }
 
 Tiling plan_tree_tiles(const SegmentedProblem& problem, Planner& planner) {
-  using enum TunedKernel;
-  const bool is_short = mean_is_below(problem, 64);
-  const TileShape tile =
-      plan_shape(problem, planner, is_short ? kShortSegmentedReduce : kSegmentedReduce,
-                 divide_up(problem.fold.bytes(), 3));
+  const TileShape tile = plan_shape(problem, planner, TunedKernel::kSegmentedReduce,
+                                    divide_up(problem.fold.bytes(), 3));
   planner.define("Chunk", glsl_type(problem.fold.type, 4));
   planner.define("TREE_LEVELS", (std::bit_width(tile.size()) - 1) / 2);
   return held_tiles(problem, planner, "segmented/tree_reduce.comp", tile);
@@ -74,8 +69,8 @@ Tiling plan_tree_tiles(const SegmentedProblem& problem, Planner& planner) {
 uint32_t segments_beside(const SegmentedProblem& problem, uint32_t items_per_thread) {
   constexpr uint32_t kMostInRegisters = 16;
   const uint32_t items = std::min(items_per_thread, kMostInRegisters);
-  if (mean_is_below(problem, 1.25)) return items;
-  return items / (mean_is_below(problem, 4) ? 2 : 4);
+  if (mean_length(problem) < 1.25) return items;
+  return items / (mean_length(problem) < 4 ? 2 : 4);
 }
 
 Tiling plan_stream_tiles(const SegmentedProblem& problem, Planner& planner) {
@@ -110,7 +105,7 @@ Tiling plan_stream_tiles(const SegmentedProblem& problem, Planner& planner) {
 
 Tiling plan_tiling(const SegmentedProblem& problem, Planner& planner) {
   if (problem.scan) return plan_scan_tiles(problem, planner);
-  const bool streams = planner.option(kStreams, mean_is_below(problem, 12));
+  const bool streams = planner.option(kStreams, mean_length(problem) < kStreamedMeanLength);
   return streams ? plan_stream_tiles(problem, planner) : plan_tree_tiles(problem, planner);
 }
 
