@@ -129,10 +129,15 @@ void plan_single_pass_reduce(const ReduceProblem& problem, Planner& planner) {
       planner, tuned_shape(TunedKernel::kReduce, planner.device(), problem.input.size, bytes), 0,
       bytes);
   // The last group reads four partials a thread at once; wider ones leave registers for only one.
-  const uint32_t batch = bytes == kWordBytes ? 4 : 1;
+  constexpr uint64_t kMostPartials = 4;
+  const uint64_t batch = bytes == kWordBytes ? kMostPartials : 1;
+  // Groups that last longer leave the device idle at the end, which costs more than further reads.
+  constexpr uint64_t kTilesPerGroup = 8;
+  const auto partials = static_cast<uint32_t>(std::clamp(
+      problem.input.size / (kTilesPerGroup * tile.size() * tile.group_size), batch, kMostPartials));
   const uint64_t groups =
       striding_groups(planner, problem.input.size, tile.size(), 2 * uint64_t{tile.items_per_thread},
-                      batch * tile.group_size);
+                      partials * tile.group_size);
   planner.define("GATHER_BATCH", groups > tile.group_size ? batch : 1);
   // A stand-in for a late group repeats all its work.
   const uint64_t steps =
