@@ -13,6 +13,8 @@ const isDrawn = (canvas) => canvas.width > 0 &&
   canvas.getContext("2d").getImageData(0, 0, canvas.width, canvas.height).data.some(Boolean);
 const seen = { drawn: [...document.querySelectorAll("canvas")].filter(isDrawn).map(({ id }) => id) };
 seen.trouble = document.getElementById("trouble").textContent;
+const bins = Chart.getChart("samples").data.labels;
+seen.repeatedBins = bins.length - new Set(bins).size;
 const filter = (text) => {
   document.getElementById("filter").value = text;
   document.getElementById("filter").dispatchEvent(new Event("input"));
@@ -83,6 +85,7 @@ TEST_F(Report, DrawsItsChartsAndFiltersWithNoConsoleMessage) {
   const Json seen = Json::parse(sandbox.shell({"base64", "--decode", "seen"}).out);
   EXPECT_EQ(seen.at("drawn"), Json({"ranked", "sizes", "samples", "devices", "history", "shares"}));
   EXPECT_EQ(seen.at("trouble"), "In this run: 1 wrong.");
+  EXPECT_EQ(seen.at("repeatedBins"), 0);
   EXPECT_EQ(seen.at("wrong"), Json::array({"w/y"}));
   EXPECT_EQ(seen.at("sorted"), Json::array({hostile + "/x", "w/x"}));
   EXPECT_EQ(seen.at("themed"), true);

@@ -74,7 +74,10 @@ function drawSamples(chosen) {
   const width = Math.max((samples.at(-1) - samples[0]) / (BINS - 1), 1);
   const data = new Array(BINS).fill(0);
   for (const ns of samples) ++data[Math.round((ns - samples[0]) / width)];
-  const labels = data.map((_, bin) => `${(100 * ((samples[0] + bin * width) / chosen.median - 1)).toFixed(1)}%`);
+  // Enough digits to tell neighbouring bins apart.
+  const digits = Math.max(Math.ceil(-Math.log10(100 * width / chosen.median)) || 0, 0);
+  const percent = new Intl.NumberFormat("en", { style: "percent", minimumFractionDigits: digits, signDisplay: "exceptZero" });
+  const labels = data.map((_, bin) => percent.format((samples[0] + bin * width) / chosen.median - 1));
   const note = chosen.median &&
     `${marked(chosen, chosen.label)}: ${samples.length} samples, median ${timeText(chosen.median)} \u00B1 ${timeText(chosen.margin)}`;
   draw("samples", note, samples.length > 0, "bar", { labels, datasets: [{ data, backgroundColor: colourAt(0) }] },
