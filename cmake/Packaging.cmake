@@ -5,7 +5,9 @@ set(data ${CMAKE_INSTALL_DATADIR}/gpubench)
 set(schema ${PROJECT_BINARY_DIR}/config.schema.json)
 install(TARGETS gpubench)
 install(DIRECTORY configs DESTINATION ${data})
-# Written while installing, so that it is there whichever targets were built.
+# Written while installing, so that it is there whichever targets were built. Without the lock, a
+# second install from this build could empty the file while the first copies it.
+install(CODE "file(LOCK [[${schema}.lock]])")
 install(CODE "execute_process(COMMAND [[$<TARGET_FILE:gpubench>]] list --schema
                               OUTPUT_FILE [[${schema}]] COMMAND_ERROR_IS_FATAL ANY)")
 install(FILES ${schema} DESTINATION ${data})
