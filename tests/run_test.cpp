@@ -152,7 +152,7 @@ TEST(Run, ATimeWellUnderItsCeilingIsSuspect) {
   Sandbox sandbox;
   sandbox.plant(
       "measure/stream.comp", "  uint digest = 0;",
-      "uint digest = 0; for (uint i = 0; i < 9000 * WRITES; ++i) digest = digest * digest + i;");
+      "uint digest = 0; for (uint i = 0; i < 60000 * WRITES; ++i) digest = digest * digest + i;");
   EXPECT_THAT(sandbox.run(R"({"primitive": "scan", "size": 1e5, "variants": "single-pass"})").out,
               HasSubstr("suspect"));
 }
