@@ -80,12 +80,14 @@ Layout Layout::shrunk(uint64_t factor) const {
   return Layout(counts);
 }
 
+double Layout::per_item(uint64_t amount) const {
+  return static_cast<double>(amount) / static_cast<double>(std::max<uint64_t>(items_, 1));
+}
+
 std::string Layout::text() const {
-  const auto divisor = static_cast<double>(std::max<uint64_t>(items(), 1));
   return fmt::format("{} item{}, total {}, mean {:.1f}, max {}, {:.0f}% zeros", count_text(items()),
-                     items() == 1 ? "" : "s", count_text(total()),
-                     static_cast<double>(total()) / divisor, count_text(largest()),
-                     100 * static_cast<double>(zeros_) / divisor);
+                     items() == 1 ? "" : "s", count_text(total()), mean(), count_text(largest()),
+                     per_item(100 * zeros_));
 }
 
 }  // namespace gpubench

@@ -17,6 +17,7 @@ class Layout {
 
   [[nodiscard]] uint64_t items() const { return items_; }
   [[nodiscard]] uint64_t total() const { return offsets_[items_]; }
+  [[nodiscard]] double mean() const { return per_item(total()); }
   [[nodiscard]] uint64_t largest() const { return items_ == 0 ? 0 : count(largest_item_); }
   [[nodiscard]] uint32_t begin(uint64_t item) const { return offsets_[item]; }
   [[nodiscard]] uint32_t end(uint64_t item) const { return offsets_[item + 1]; }
@@ -37,6 +38,8 @@ class Layout {
   [[nodiscard]] std::string text() const;
 
  private:
+  [[nodiscard]] double per_item(uint64_t amount) const;
+
   uint64_t items_;
   // Not a vector, so that its pages are first touched by the threads that fill them.
   std::unique_ptr<uint32_t[]> offsets_;  // NOLINT(modernize-avoid-c-arrays)

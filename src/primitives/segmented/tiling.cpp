@@ -12,12 +12,6 @@ namespace {
 // A tile's loads start at a cache line, which may lie this many elements before its own.
 constexpr uint64_t kAlignment = 32;
 
-// From the two sizes alone, which a caller always knows.
-double mean_length(const SegmentedProblem& problem) {
-  return static_cast<double>(problem.segments->total()) /
-         static_cast<double>(std::max<uint64_t>(problem.segments->items(), 1));
-}
-
 uint64_t path_steps(const SegmentedProblem& problem, uint64_t end_steps) {
   return problem.segments->total() + problem.segments->items() * end_steps;
 }
@@ -25,8 +19,8 @@ uint64_t path_steps(const SegmentedProblem& problem, uint64_t end_steps) {
 TileShape plan_shape(const SegmentedProblem& problem, Planner& planner, TunedKernel kernel,
                      uint64_t shared_per_item) {
   const uint64_t bytes = problem.fold.bytes();
-  const TileShape preferred =
-      tuned_shape(kernel, planner.device(), path_steps(problem, 1), bytes, mean_length(problem));
+  const TileShape preferred = tuned_shape(kernel, planner.device(), path_steps(problem, 1), bytes,
+                                          problem.segments->mean());
   return plan_tile(planner, preferred, shared_per_item, 3 * bytes + kWordBytes);
 }
 
@@ -43,11 +37,13 @@ uint64_t cut_path(const SegmentedProblem& problem, Planner& planner, uint64_t ti
 // For the kernels that hold a whole tile at once.
 Tiling held_tiles(const SegmentedProblem& problem, Planner& planner, std::string source,
                   TileShape tile) {
+  constexpr double kMeanLengthWorthAPass = 64;
   constexpr uint64_t kTilesWorthAPass = 6000;
   // Among fewer segments, a group's own search takes two steps, both in the cache.
   constexpr uint64_t kSegmentsWorthAPass = 1024;
   const uint64_t tiles = cut_path(problem, planner, tile.size() - kAlignment, 1);
-  const bool stores_cuts = mean_length(problem) >= 64 && tiles > kTilesWorthAPass &&
+  const bool stores_cuts = problem.segments->mean() >= kMeanLengthWorthAPass &&
+                           tiles > kTilesWorthAPass &&
                            problem.segments->items() > kSegmentsWorthAPass;
   return {std::move(source), tile.group_size, tiles, stores_cuts};
 }
@@ -69,8 +65,8 @@ Tiling plan_tree_tiles(const SegmentedProblem& problem, Planner& planner) {
 uint32_t segments_beside(const SegmentedProblem& problem, uint32_t items_per_thread) {
   constexpr uint32_t kMostInRegisters = 16;
   const uint32_t items = std::min(items_per_thread, kMostInRegisters);
-  if (mean_length(problem) < 1.25) return items;
-  return items / (mean_length(problem) < 4 ? 2 : 4);
+  if (problem.segments->mean() < 1.25) return items;
+  return items / (problem.segments->mean() < 4 ? 2 : 4);
 }
 
 Tiling plan_stream_tiles(const SegmentedProblem& problem, Planner& planner) {
@@ -103,9 +99,10 @@ Tiling plan_stream_tiles(const SegmentedProblem& problem, Planner& planner) {
 
 }  // namespace
 
+// Of the lengths, a plan uses only their number and their total, which a caller always knows.
 Tiling plan_tiling(const SegmentedProblem& problem, Planner& planner) {
   if (problem.scan) return plan_scan_tiles(problem, planner);
-  const bool streams = planner.option(kStreams, mean_length(problem) < kStreamedMeanLength);
+  const bool streams = planner.option(kStreams, problem.segments->mean() < kStreamedMeanLength);
   return streams ? plan_stream_tiles(problem, planner) : plan_tree_tiles(problem, planner);
 }
 
