@@ -43,7 +43,7 @@ gpubench_module(config
 gpubench_module(results IMPORTS support model measure config)
 gpubench_module(report IMPORTS support model measure config results)
 gpubench_module(bench IMPORTS support model execute measure config results)
-gpubench_module(verify IMPORTS support model config)
+gpubench_module(verify IMPORTS support model custom config)
 gpubench_module(tune IMPORTS support model config results)
 gpubench_module(cli
   IMPORTS support model execute measure config results report bench verify tune

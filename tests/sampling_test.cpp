@@ -24,12 +24,14 @@ class Sampling : public testing::Test {
     }
     std::vector<Job> jobs;
     jobs.reserve(times_ns.size());
-    std::vector<Job*> pointers;
+    std::vector<CheckedJob> checked;
     for (const double ns : times_ns) {
       const std::string label(1, static_cast<char>('a' + jobs.size()));
-      pointers.push_back(&jobs.emplace_back(device.job(label, ns)));
+      checked.push_back({&jobs.emplace_back(device.job(label, ns))});
     }
-    return sampler->sample(pointers);
+    std::vector<Timing> timings;
+    for (const auto& timing : sampler->sample(checked)) timings.push_back(timing.value());
+    return timings;
   }
 
   Timing sample_one() { return sample({kKernelNs}).front(); }

@@ -36,8 +36,10 @@ Bench::Bench(Device& device, const MeasurePolicy& policy)
       policy_(policy),
       stopwatch_(device, policy),
       clock_(stopwatch_, device.info(), policy.clock_tolerance),
-      sampler_(stopwatch_, clock_, policy),
-      heater_(std::in_place, clock_) {}
+      sampler_(stopwatch_, clock_, policy) {
+  stopwatch_.check_timestamps();
+  heater_.emplace(clock_);
+}
 
 void Bench::without_heater(const std::function<void()>& work) {
   heater_.reset();
@@ -47,40 +49,53 @@ void Bench::without_heater(const std::function<void()>& work) {
 
 void Bench::run(Contest& contest) {
   const LoggedPhase phase("in all");
-  if (const auto limit_ns = policy_.max_run_ns; limit_ns && needs_trial(contest.shape())) {
-    without_heater([&] {
-      clock_.find_peak();
-      skip_overlong_cases(contest, device_, stopwatch_, *limit_ns);
-    });
-  }
+  if (policy_.max_run_ns && needs_trial(contest.shape()))
+    without_heater([&] { clock_.find_peak(); });
+  skip_by_trial(contest, device_, policy_.max_run_ns);
   contest.load();
-  contest.check(0);
+  contest.check_timed_input();
+  skip_by_first_run(contest, policy_.max_run_ns);
   if (!contest.plans().empty()) {
     std::vector<Job> streams = ceiling_jobs(device_, contest);
-    without_heater([&] { time(contest, pointers_to(streams)); });
+    without_heater([&] {
+      contest.repeat(
+          [&](const Variant& variant) { return usual_repeats(variant, policy_.checked_runs); });
+      time(contest, pointers_to(streams));
+    });
   }
-  contest.check(1);
+  contest.check_other_inputs(Thoroughness::kRun);
 }
 
 void Bench::time(Contest& contest, std::span<Job* const> ceiling_candidates) {
   const LoggedPhase phase("sampling");
-  std::vector<Job*> jobs;
-  contest.for_each_standing([&](Contest::Entrant& entrant) { jobs.push_back(entrant.job.get()); });
-  const bool has_ceiling = !ceiling_candidates.empty();
-  if (has_ceiling) jobs.push_back(ceiling_candidates[sampler_.fastest(ceiling_candidates)]);
-
-  const std::vector<Timing> timings = sampler_.sample(jobs);
-  auto timing = timings.begin();
+  const Contest::IdleWork with_heater = [&](const std::function<void()>& work) {
+    const Heater heater(clock_);
+    work();
+  };
+  std::vector<CheckedJob> jobs;
+  std::vector<CaseResult*> results;
   contest.for_each_standing([&](Contest::Entrant& entrant) {
-    CaseResult& result = entrant.result;
-    result.timing = *timing++;
-    if (has_ceiling) result.ceiling_ns = timings.back().summary.median_ns;
+    if (entrant.doubt) return;
+    jobs.push_back({entrant.job.get(), contest.workspace().poison_results(),
+                    [&] { return contest.check_latest_run(entrant, with_heater); }});
+    results.push_back(&entrant.result);
+  });
+  if (jobs.empty()) return;
+  const bool has_ceiling = !ceiling_candidates.empty();
+  if (has_ceiling) jobs.push_back({ceiling_candidates[sampler_.fastest(ceiling_candidates)]});
+
+  const std::vector<std::optional<Timing>> timings = sampler_.sample(jobs);
+  for (size_t index = 0; index < results.size(); ++index) {
+    if (!timings[index]) continue;
+    CaseResult& result = *results[index];
+    result.timing = timings[index];
+    if (has_ceiling) result.ceiling_ns = timings.back().value().summary.median_ns;
     warn_if_suspect(result);
-    if (!policy_.per_pass) return;
-    const std::vector<double> medians = sampler_.pass_medians(*entrant.job);
+    if (!policy_.per_pass) continue;
+    const std::vector<double> medians = sampler_.pass_medians(jobs[index]);
     for (size_t pass = 0; pass < medians.size(); ++pass)
       result.passes[pass].median_ns = medians[pass];
-  });
+  }
 }
 
 void Bench::warn_if_suspect(CaseResult& result) const {
@@ -94,8 +109,8 @@ void Bench::warn_if_suspect(CaseResult& result) const {
 
 void Bench::conclude(RunResult& result) {
   without_heater([&] {
-    const std::array jobs{&stopwatch_.empty_job()};
-    result.empty_dispatch_ns = sampler_.sample(jobs).front().summary.median_ns;
+    const std::array jobs{CheckedJob{&stopwatch_.empty_job()}};
+    result.empty_dispatch_ns = sampler_.sample(jobs).front().value().summary.median_ns;
     result.timer_step_ns = stopwatch_.step_ns();
     for (CaseResult& each : result.cases) {
       if (each.timing) clock_.judge(each.timing->clock);

@@ -2,22 +2,29 @@
 
 #include <algorithm>
 
+#include "bench/conformance.hpp"
 #include "bench/contest_queue.hpp"
 #include "support/log.hpp"
 
 namespace gpubench {
 
 Campaign::Campaign(Opener open)
-    : open_(std::move(open)), device_(open_()), info_(device_->info()) {}
+    : open_(std::move(open)),
+      device_(open_()),
+      info_(device_->info()),
+      policy_(resolve_measure({}, info_)) {}
 
 void Campaign::time_with(const MeasurePolicy& policy) {
   policy_ = policy;
+  times_ = true;
   open();
 }
 
+void Campaign::verify_with(const MeasurePolicy& policy) { policy_ = policy; }
+
 void Campaign::open() {
   if (!device_) device_ = open_();
-  if (policy_ && !bench_) bench_.emplace(*device_, *policy_);
+  if (times_ && !bench_) bench_.emplace(*device_, policy_);
 }
 
 void Campaign::close() {
@@ -92,7 +99,7 @@ std::optional<std::string> Campaign::examine(Contest& contest) {
     if (bench_) {
       bench_->run(contest);
     } else {
-      contest.check_thoroughly();
+      verify_cases(contest, *device_, policy_);
     }
     return std::nullopt;
   } catch (const DeviceError& error) {
@@ -115,7 +122,7 @@ void Campaign::settle(const Contest& contest, const std::string& failure,
   if (!any_blamed() && std::ranges::count(results, Status::kOk, &CaseResult::status) == 1) {
     std::ranges::find(results, Status::kOk, &CaseResult::status)->fail(Status::kError, failure);
   }
-  Workload rest{workload.name, workload.primitive, workload.given};
+  Workload rest{workload.name, workload.primitive, workload.given, {}, workload.is_generated};
   for (size_t index = 0; index < results.size(); ++index) {
     if (results[index].status == Status::kOk) {
       rest.cases.push_back(workload.cases[index]);

@@ -23,6 +23,7 @@ class Campaign {
 
   // Until this is called, cases are checked thoroughly and not timed.
   void time_with(const MeasurePolicy& policy);
+  void verify_with(const MeasurePolicy& policy);
 
   // Throws DeviceError only if the device cannot be opened again. A user's kernel that is invalid
   // throws InputError, before any case has run where the first case of its kind shows that.
@@ -43,10 +44,11 @@ class Campaign {
   void settle(const Contest& contest, const std::string& failure, const Listener& listener);
 
   Opener open_;
-  std::optional<MeasurePolicy> policy_;
   std::shared_ptr<Device> device_;
   std::optional<Bench> bench_;
   DeviceInfo info_;
+  MeasurePolicy policy_;
+  bool times_ = false;
   std::deque<Workload> retries_;
 };
 

@@ -3,6 +3,7 @@
 #include "support/fingerprint.hpp"
 #include "support/host_memory.hpp"
 #include "support/log.hpp"
+#include "support/text.hpp"
 
 namespace gpubench {
 namespace {
@@ -107,35 +108,6 @@ void Contest::load() {
     held_bytes += bytes;
     note_kernels(*entrant.job, entrant.result);
   });
-}
-
-void Contest::check(uint32_t variation) {
-  const LoggedPhase phase("checking");
-  bool loaded = false;
-  for_each_standing([&](Entrant& entrant) {
-    if (!loaded) workspace_->load(problem_->data(variation));
-    loaded = true;
-    CaseResult& result = entrant.result;
-    if (variation == 0)
-      result.input_fingerprint = fingerprint_text(workspace_->input_fingerprint());
-    if (const Fault fault = workspace_->checked_run(*entrant.job)) {
-      result.fail(Status::kWrong,
-                  variation == 0 ? *fault : "on a later run with a different input, " + *fault);
-      // The built-in variants know their loops, and are skipped instead.
-      if (const auto steps = device_.info().limits.loop_steps;
-          steps && shape_.work > *steps && entrant.spec->variant->custom) {
-        result.warnings.push_back(fmt::format(
-            "if a thread's loops take over {} steps in all, this driver cuts them short",
-            count_text(*steps)));
-      }
-    }
-  });
-}
-
-void Contest::check_thoroughly() {
-  load();
-  for (uint32_t variation = 0; problem_ && variation < problem_->variations(); ++variation)
-    check(variation);
 }
 
 std::vector<CaseResult> Contest::results() const {

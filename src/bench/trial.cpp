@@ -2,7 +2,7 @@
 
 #include <algorithm>
 #include <bit>
-#include <set>
+#include <cmath>
 
 #include "support/log.hpp"
 #include "support/text.hpp"
@@ -11,52 +11,100 @@ namespace gpubench {
 namespace {
 
 constexpr uint64_t kFirstTrialWork = uint64_t{1} << 17;
-constexpr uint64_t kLastFactor = 8;
-constexpr uint64_t kGrowth = 16;
 
-double trial_ns(const Contest::Entrant& entrant, const Problem& problem, Workspace& workspace,
-                Device& device, Stopwatch& stopwatch) {
-  // With the options chosen for the full size, the trial runs the very same kernels.
-  Job job(device, make_plan(*entrant.spec->variant, problem, device.info(), entrant.result.params),
-          workspace.buffers());
-  job.run();  // some drivers compile during the first dispatch
-  return stopwatch.time_once(job);
+// Some drivers compile during the first dispatch, and the host may be held up in any.
+double quickest_run_ns(Job& job, double enough_ns) {
+  constexpr int kMoreRuns = 2;
+  double quickest_ns = job.last_run_ns();
+  for (int run = 0; run < kMoreRuns && quickest_ns > enough_ns; ++run) {
+    job.run();
+    quickest_ns = std::min(quickest_ns, job.last_run_ns());
+  }
+  return quickest_ns;
 }
+
+[[noreturn]] void skip_as_slow(const std::string& finding, double limit_ns) {
+  throw Unsupported(
+      "{}, and long runs may trip a driver's watchdog; raise measure.max_run_ms from {:g} to run "
+      "it",
+      finding, limit_ns / kNsPerMs);
+}
+
+// The problem at fractions of its size. The variants share the one that was made last.
+class Trials {
+ public:
+  Trials(const Problem& problem, Device& device) : problem_(problem), device_(device) {}
+
+  // Nothing if the variant cannot run so small a problem, which says nothing of the real one.
+  std::optional<double> time(const Contest::Entrant& entrant, uint64_t factor, double enough_ns) {
+    try {
+      if (factor != factor_) make(factor);
+      // With the options chosen for the full size, the trial runs the very same kernels.
+      Job job(device_,
+              make_plan(*entrant.spec->variant, *smaller_, device_.info(), entrant.result.params),
+              workspace_->buffers());
+      job.run();
+      return quickest_run_ns(job, enough_ns);
+    } catch (const Unsupported&) {
+      return std::nullopt;
+    }
+  }
+
+ private:
+  void make(uint64_t factor) {
+    factor_ = 0;
+    workspace_.reset();
+    smaller_ = problem_.shrunk(factor);
+    workspace_ = std::make_unique<Workspace>(device_, smaller_->shape().ports);
+    workspace_->load(smaller_->data(0));
+    workspace_->poison_all();
+    factor_ = factor;
+  }
+
+  const Problem& problem_;
+  Device& device_;
+  uint64_t factor_ = 0;
+  std::unique_ptr<Problem> smaller_;
+  std::unique_ptr<Workspace> workspace_;
+};
 
 }  // namespace
 
-bool needs_trial(const ProblemShape& shape) { return shape.work >= kFirstTrialWork * kLastFactor; }
+bool needs_trial(const ProblemShape& shape) { return shape.work >= 8 * kFirstTrialWork; }
 
-// A small trial's fixed costs inflate the estimate, so a case that looks too slow gets a larger
-// one.
-void skip_overlong_cases(Contest& contest, Device& device, Stopwatch& stopwatch, double limit_ns) {
+// Fixed costs inflate an estimate, so none is grounds for a skip. The trial grows until the
+// estimate is within the limit, or the trial itself is over it, and never by enough to go far past
+// it.
+void skip_by_trial(Contest& contest, Device& device, std::optional<double> limit_ns) {
+  constexpr double kMostGrowth = 16;
+  constexpr double kAim = 1.25;
+  if (!limit_ns || !needs_trial(contest.shape())) return;
   const LoggedPhase phase("trial runs");
-  std::set<const Contest::Entrant*> cleared;
-  uint64_t factor = std::bit_floor(contest.shape().work / kFirstTrialWork);
-  while (cleared.size() < contest.plans().size()) {
-    const uint64_t next_factor = std::max(factor / kGrowth, kLastFactor);
-    const auto smaller = contest.problem().shrunk(factor);
-    std::unique_ptr<Workspace> workspace;
-    contest.for_each_standing([&](Contest::Entrant& entrant) {
-      if (cleared.contains(&entrant)) return;
-      if (!workspace) {
-        workspace = std::make_unique<Workspace>(device, smaller->shape().ports);
-        workspace->load(smaller->data(0));
+  Trials trials(contest.problem(), device);
+  contest.for_each_standing([&](const Contest::Entrant& entrant) {
+    if (entrant.spec->variant->custom && !contest.workload().is_generated) return;
+    for (uint64_t factor = std::bit_floor(contest.shape().work / kFirstTrialWork); factor > 1;) {
+      const auto scale = static_cast<double>(factor);
+      const auto trial_ns = trials.time(entrant, factor, *limit_ns / scale);
+      if (!trial_ns || *trial_ns * scale <= *limit_ns) return;
+      if (*trial_ns > *limit_ns) {
+        skip_as_slow(
+            fmt::format("one run would take up to {}, judging by a trial at 1/{} of the size",
+                        time_text(*trial_ns * scale), factor),
+            *limit_ns);
       }
-      const double estimate_ns =
-          trial_ns(entrant, *smaller, *workspace, device, stopwatch) * static_cast<double>(factor);
-      if (estimate_ns <= limit_ns) {
-        cleared.insert(&entrant);
-      } else if (factor == next_factor ||
-                 estimate_ns / static_cast<double>(next_factor) > limit_ns) {
-        throw Unsupported(
-            "one run would take about {}, judging by a trial at 1/{} of the size, and might trip "
-            "the driver's watchdog; raise measure.max_run_ms from {:g} to run it",
-            time_text(estimate_ns), factor, limit_ns / kNsPerMs);
-      }
-    });
-    factor = next_factor;
-  }
+      const double growth = std::min(kAim * *limit_ns / *trial_ns, kMostGrowth);
+      factor = std::min(static_cast<uint64_t>(std::ceil(scale / growth)), factor - 1);
+    }
+  });
+}
+
+void skip_by_first_run(Contest& contest, std::optional<double> limit_ns) {
+  if (!limit_ns || !needs_trial(contest.shape())) return;
+  contest.for_each_standing([&](const Contest::Entrant& entrant) {
+    const double run_ns = quickest_run_ns(*entrant.job, *limit_ns);
+    if (run_ns > *limit_ns) skip_as_slow("one run takes " + time_text(run_ns), *limit_ns);
+  });
 }
 
 }  // namespace gpubench

@@ -1,14 +1,20 @@
+// Keeps slow cases from tripping a driver's watchdog.
 #pragma once
 
+#include <optional>
+
 #include "bench/contest.hpp"
-#include "measure/stopwatch.hpp"
 
 namespace gpubench {
 
 // Whether the problem is large enough that one run of a slow variant might trip a watchdog.
 bool needs_trial(const ProblemShape& shape);
 
-// Skips the cases whose one run would take over `limit_ns`, judged from smaller problems.
-void skip_overlong_cases(Contest& contest, Device& device, Stopwatch& stopwatch, double limit_ns);
+// Skips the cases that take over `limit_ns` on a smaller problem already. A user's kernel may be
+// written for its config's size alone, so it gets no trial outside the sweep of `verify`.
+void skip_by_trial(Contest& contest, Device& device, std::optional<double> limit_ns);
+
+// Skips the large cases whose checked run took over `limit_ns`, before they run many times more.
+void skip_by_first_run(Contest& contest, std::optional<double> limit_ns);
 
 }  // namespace gpubench

@@ -36,7 +36,9 @@ ExitCode verify_on(Campaign& campaign, const Tool& tool, const Config& config,
         each.expected_failure = expected.excuses(each.id);
         if (!each.expected_failure) {
           progress.clear();
-          fmt::print(place.is_stdout() ? stderr : stdout, "{}", failure_text(workload, each));
+          std::FILE* const stream = place.is_stdout() ? stderr : stdout;
+          fmt::print(stream, "{}", failure_text(workload, each));
+          std::fflush(stream);  // a log shows each failure as it is found
         }
       }
       journal.add(std::move(each));
@@ -54,9 +56,10 @@ ExitCode verify_on(Campaign& campaign, const Tool& tool, const Config& config,
 }
 
 ExitCode verify(const VerifyArguments& arguments, const Tool& tool) {
+  const bool has_config = !arguments.config.path.empty();
+  const Config given = has_config ? arguments.config.read(tool, arguments.output) : Config();
   const std::vector<Subject> subjects =
-      arguments.config.path.empty() ? subjects_of(tool.catalogue)
-                                    : subjects_of(arguments.config.read(tool, arguments.output));
+      has_config ? subjects_of(given) : subjects_of(tool.catalogue);
   for (const std::string& input : {arguments.config.path, arguments.expected_failures})
     refuse_to_replace(input, arguments.output);
   const ExpectedFailures expected = arguments.expected_failures.empty()
@@ -64,7 +67,9 @@ ExitCode verify(const VerifyArguments& arguments, const Tool& tool) {
                                         : ExpectedFailures(arguments.expected_failures);
   return on_each_device(
       tool, arguments.device, arguments.output, [&](Campaign& campaign, ResultPlace& place) {
-        Config config = sweep_cases(subjects, campaign.device_info(), arguments.depth);
+        const DeviceInfo& device = campaign.device_info();
+        campaign.verify_with(MeasurePolicy(resolve_measure(given.measure, device)));
+        Config config = sweep_cases(given, subjects, device, arguments.depth);
         arguments.filter.apply(config);
         return verify_on(campaign, tool, config, expected, place);
       });

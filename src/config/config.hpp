@@ -22,6 +22,7 @@ struct Workload {
   const Primitive* primitive = nullptr;
   Settings given;
   std::vector<CaseSpec> cases;
+  bool is_generated = false;  // by `verify`, and so not of a size that the user chose
 
   // Ids hold only what the user gave, so that they are the same on every device and in every
   // release.
@@ -29,7 +30,7 @@ struct Workload {
   [[nodiscard]] std::string id_of(const CaseSpec& spec) const;
 
   [[nodiscard]] Workload with_only(const CaseSpec& spec) const {
-    return {name, primitive, given, {spec}};
+    return {name, primitive, given, {spec}, is_generated};
   }
 };
 

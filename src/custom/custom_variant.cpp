@@ -66,6 +66,8 @@ class CustomPlanner {
         variables_[name] = static_cast<double>(number);
       }
     }
+    if (const auto every = planner_.given().find(kWithholdEvery))
+      contract_.macros["GB_WITHHOLD_EVERY"] = std::to_string(*every);
     add_numeric(contract_.macros, variables_);
   }
 
@@ -199,7 +201,9 @@ class CustomPlanner {
     }
     for (const uint64_t tile : tiles.empty() ? std::vector{kUsualTile} : tiles) {
       planner_.edge(tile);
-      planner_.edge(tile * tile);  // where the tiles' totals fill a tile
+      planner_.edge(tile * tile);      // where the tiles' totals fill a tile
+      planner_.edge(3 * tile * tile);  // a carry must survive two steps over those totals
+      planner_.edge(tile * tile * tile);
     }
     if (!tiles.empty()) planner_.tile_edges(tiles.front());
   }
@@ -255,6 +259,7 @@ Variant custom_variant(std::string name, CustomPasses passes, const Primitive& p
   for (const Parameter& parameter : *parameters) variant.options.push_back(&parameter);
   if (std::ranges::count(primitive.parameters, &kSubgroupSize) == 0)
     variant.options.push_back(&kSubgroupSize);
+  variant.options.push_back(&kWithholdEvery);
   return variant;
 }
 

@@ -8,13 +8,13 @@
 namespace gpubench {
 namespace {
 
-// Not the poison, which a kernel might copy.
-constexpr uint32_t kGuardWord = 0xFEEDFACE;
+// The first word after the contents differs a little, or an even number would cancel in an xor.
+constexpr uint32_t first_after(uint32_t guard) { return guard ^ 2; }
 
 }  // namespace
 
-GuardedBuffer::GuardedBuffer(Device& device, std::string name, uint64_t bytes)
-    : name_(std::move(name)), bytes_(bytes) {
+GuardedBuffer::GuardedBuffer(Device& device, std::string name, uint64_t bytes, uint32_t guard)
+    : name_(std::move(name)), bytes_(bytes), guard_(guard) {
   const uint64_t most = device.info().limits.buffer_bytes;
   if (bytes + 2 * kGuardBytes > most) {
     throw Unsupported("\"{}\" needs {} and its guard bands, and the device allocates at most {}",
@@ -34,8 +34,10 @@ Slice GuardedBuffer::binding(bool exact, uint64_t most_bytes) const {
 }
 
 void GuardedBuffer::record_guards(Commands& commands) const {
-  commands.emplace_back(command::Fill{guard_before(), kGuardWord});
-  commands.emplace_back(command::Fill{guard_after(), kGuardWord});
+  commands.emplace_back(command::Fill{guard_before(), guard_});
+  commands.emplace_back(command::Fill{guard_after().part(0, kWordBytes), first_after(guard_)});
+  commands.emplace_back(
+      command::Fill{guard_after().part(kWordBytes, kGuardBytes - kWordBytes), guard_});
 }
 
 Fault GuardedBuffer::check_guards(Device& device, std::span<const GuardedBuffer* const> buffers) {
@@ -47,16 +49,21 @@ Fault GuardedBuffer::check_guards(Device& device, std::span<const GuardedBuffer*
   }
   device.submit(commands);
 
-  const auto words = view_as<uint32_t>(device.staging().first(commands.size() * kGuardBytes));
-  const auto bad = std::ranges::find_if(words, [](uint32_t word) { return word != kGuardWord; });
-  if (bad == words.end()) return std::nullopt;
-  const uint64_t byte = (bad - words.begin()) * kWordBytes;
-  const std::string& name = buffers[byte / (2 * kGuardBytes)]->name();
-  const uint64_t within = byte % kGuardBytes;
-  if (byte / kGuardBytes % 2 == 0) {
-    return fmt::format("{}: written {} bytes before its start", name, kGuardBytes - within);
+  constexpr uint64_t kWords = kGuardBytes / kWordBytes;
+  auto words = view_as<uint32_t>(device.staging());
+  for (const GuardedBuffer* buffer : buffers) {
+    for (uint64_t word = 0; word < 2 * kWords; ++word) {
+      if (words[word] == (word == kWords ? first_after(buffer->guard_) : buffer->guard_)) continue;
+      if (word < kWords) {
+        return fmt::format("{}: written {} bytes before its start", buffer->name_,
+                           (kWords - word) * kWordBytes);
+      }
+      return fmt::format("{}: written past the end, from {} bytes after it", buffer->name_,
+                         (word - kWords) * kWordBytes);
+    }
+    words = words.subspan(2 * kWords);
   }
-  return fmt::format("{}: written past the end, from {} bytes after it", name, within);
+  return std::nullopt;
 }
 
 }  // namespace gpubench

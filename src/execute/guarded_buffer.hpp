@@ -12,8 +12,10 @@ namespace gpubench {
 // A buffer between two guard bands, which show a write outside it.
 class GuardedBuffer {
  public:
+  static constexpr uint64_t kGuardBytes = 4096;
+
   // Throws Unsupported if the device cannot hold a buffer so large.
-  GuardedBuffer(Device& device, std::string name, uint64_t bytes);
+  GuardedBuffer(Device& device, std::string name, uint64_t bytes, uint32_t guard = kGuardWord);
 
   [[nodiscard]] Slice contents() const { return {memory_.get(), kGuardBytes, bytes_}; }
   [[nodiscard]] const std::string& name() const { return name_; }
@@ -27,13 +29,12 @@ class GuardedBuffer {
   static Fault check_guards(Device& device, std::span<const GuardedBuffer* const> buffers);
 
  private:
-  static constexpr uint64_t kGuardBytes = 4096;
-
   [[nodiscard]] Slice guard_before() const { return {memory_.get(), 0, kGuardBytes}; }
   [[nodiscard]] Slice guard_after() const { return contents().part(bytes_, kGuardBytes); }
 
   std::string name_;
   uint64_t bytes_;
+  uint32_t guard_;
   std::shared_ptr<Buffer> memory_;
 };
 

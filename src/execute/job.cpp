@@ -102,14 +102,13 @@ double Job::finish_on_host() {
   return elapsed.count();
 }
 
-void Job::run() {
+void Job::run(Commands before) {
   for (const Pass& pass : plan_.preparation) {
     const auto pipeline = device_.pipeline(pass.kernel);
     device_.submit(Commands{dispatch_of(pass, *pipeline)});
   }
-  Commands commands;
-  record(commands);
-  device_.submit(commands);
+  record(before);
+  last_run_ns_ = device_.submit(before).host_ns;
   finish_on_host();
 }
 

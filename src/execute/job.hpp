@@ -25,8 +25,10 @@ class Job {
   // Does the plan's step on the host, if it has one, and returns how long that took.
   double finish_on_host();
 
-  // One whole run, untimed.
-  void run();
+  // One whole run after the commands `before`, with no timestamps.
+  void run(Commands before = {});
+  // How long the last of those took by the host's clock, which is a little more than on the device.
+  [[nodiscard]] double last_run_ns() const { return last_run_ns_; }
 
   [[nodiscard]] const Plan& plan() const { return plan_; }
   [[nodiscard]] const Pipeline& pipeline(size_t pass) const { return *pipelines_[pass]; }
@@ -44,6 +46,7 @@ class Job {
   std::vector<GuardedBuffer> scratch_;
   std::vector<std::shared_ptr<const Pipeline>> pipelines_;
   uint32_t runs_ = 0;
+  double last_run_ns_ = 0;
 };
 
 }  // namespace gpubench

@@ -19,7 +19,7 @@ constexpr uint64_t kBlockBytes = 256 * kKiB;
 
 Workspace::Workspace(Device& device, std::vector<Port> ports)
     : device_(device), ports_(std::move(ports)), block_hashes_(ports_.size()) {
-  for (const Port& port : ports_) buffers_.emplace_back(device_, port.name, port.bytes);
+  for (const Port& port : ports_) buffers_.emplace_back(device_, port.name, port.bytes, port.guard);
 }
 
 void Workspace::load(std::unique_ptr<DataSet> data) {
@@ -57,7 +57,7 @@ void Workspace::read(BufferId port, uint64_t begin, uint64_t end, const Visitor&
   }
 }
 
-void Workspace::poison_outputs() {
+void Workspace::poison_all() {
   Commands commands;
   for (size_t port = 0; port < ports_.size(); ++port) {
     buffers_[port].record_guards(commands);
@@ -66,6 +66,19 @@ void Workspace::poison_outputs() {
     }
   }
   device_.submit(commands);
+}
+
+Commands Workspace::poison_results() const {
+  Commands commands;
+  for (size_t index = 0; index < ports_.size(); ++index) {
+    const Port& port = ports_[index];
+    if (port.role != Role::kOutput) continue;
+    // A port that the ceiling does not count may be written all the same.
+    const uint64_t bytes = port.least_bytes > 0 ? port.least_bytes : port.bytes;
+    commands.emplace_back(command::Fill{buffers_[index].contents().part(0, bytes), port.poison});
+  }
+  commands.emplace_back(command::Barrier::kEverything);
+  return commands;
 }
 
 Fault Workspace::check_guards(const Job& job) {
@@ -93,9 +106,13 @@ Fault Workspace::check_inputs() {
 }
 
 Fault Workspace::checked_run(Job& job) {
-  tile_ = job.plan().tile;
-  poison_outputs();
+  poison_all();
   job.run();
+  return check(job);
+}
+
+Fault Workspace::check(const Job& job) {
+  tile_ = job.plan().tile;
   const Fault outside = check_guards(job);
   Fault fault = check_inputs();
   if (!fault) fault = data_->check(*this);

@@ -20,16 +20,24 @@ class Workspace final : public Outputs {
   // Poisons the outputs, runs the job once, and checks the guard bands, the inputs and the outputs.
   // The job's scratch stays as its earlier runs left it.
   [[nodiscard]] Fault checked_run(Job& job);
+  // The same checks, of what the job's last run left.
+  [[nodiscard]] Fault check(const Job& job);
+
+  // Fills the guard bands, and the outputs with their poison.
+  void poison_all();
+  // Commands that poison only what a right run writes. They end on a barrier.
+  [[nodiscard]] Commands poison_results() const;
 
   void read(BufferId port, uint64_t begin, uint64_t end, const Visitor& visit) override;
   [[nodiscard]] uint64_t tile() const override { return tile_; }
 
   [[nodiscard]] std::span<const GuardedBuffer> buffers() const { return buffers_; }
+  [[nodiscard]] std::span<const Port> ports() const { return ports_; }
+  [[nodiscard]] const DataSet& data() const { return *data_; }
   [[nodiscard]] uint64_t input_fingerprint() const;
 
  private:
   void upload_inputs();
-  void poison_outputs();
   [[nodiscard]] Fault check_guards(const Job& job);
   [[nodiscard]] Fault check_inputs();
 

@@ -52,6 +52,13 @@ const Key<bool> kPerPass{{
     .fallback = false,
 }};
 
+const Key<uint32_t> kCheckedRuns{{
+    .name = "checked_runs",
+    .help = "runs in a row that must be right before sampling starts; your own kernels get more",
+    .domain = Whole{.most = 1 << 20},
+    .fallback = whole(50),
+}};
+
 uint64_t default_evict_bytes(DeviceType type) {
   if (type == DeviceType::kCpu) return 4 * kMiB;
   return type == DeviceType::kIntegrated ? 64 * kMiB : 256 * kMiB;
@@ -61,7 +68,7 @@ uint64_t default_evict_bytes(DeviceType type) {
 
 const Parameters& measure_parameters() {
   static const Parameters parameters{&kCache,          &kEvictBytes, &kPrecision, &kBudget,
-                                     &kClockTolerance, &kMaxRun,     &kPerPass};
+                                     &kClockTolerance, &kMaxRun,     &kPerPass,   &kCheckedRuns};
   return parameters;
 }
 
@@ -81,7 +88,8 @@ MeasurePolicy::MeasurePolicy(const Settings& resolved)
       precision(resolved.get(kPrecision) / 100),
       budget_ns(resolved.get(kBudget) * kNsPerMs),
       clock_tolerance(resolved.get(kClockTolerance) / 100),
-      per_pass(resolved.get(kPerPass)) {
+      per_pass(resolved.get(kPerPass)),
+      checked_runs(resolved.get(kCheckedRuns)) {
   if (const double limit = resolved.get(kMaxRun); limit > 0) max_run_ns = limit * kNsPerMs;
 }
 

@@ -26,6 +26,7 @@ struct MeasurePolicy {
   double clock_tolerance;
   std::optional<double> max_run_ns;
   bool per_pass;
+  uint32_t checked_runs;
 };
 
 }  // namespace gpubench

@@ -25,17 +25,20 @@ uint32_t runs_per_batch(double run_ns) {
 }  // namespace
 
 struct Sampler::Contender {
-  Job* job = nullptr;
+  CheckedJob checked;
+  bool is_wrong = false;
   std::optional<double> first_run_ns;
   std::vector<Batch> batches;
   uint32_t retaken_samples = 0;
 };
 
 void Sampler::take_batch(Contender& contender) {
-  if (!contender.first_run_ns) contender.first_run_ns = stopwatch_.time_once(*contender.job);
+  if (!contender.first_run_ns)
+    contender.first_run_ns = stopwatch_.time_once(*contender.checked.job);
   const double run_ns = *contender.first_run_ns;
-  clock_.observe(contender.batches.emplace_back(
-      stopwatch_.time(*contender.job, runs_per_batch(run_ns), length_of(run_ns))));
+  auto batch = stopwatch_.time(contender.checked, runs_per_batch(run_ns), length_of(run_ns));
+  contender.is_wrong = !batch;
+  if (batch) clock_.observe(contender.batches.emplace_back(*std::move(batch)));
 }
 
 // Looks at every batch, since a new peak can discredit those that were accepted before.
@@ -52,7 +55,8 @@ bool Sampler::is_spent(const Contender& contender) const {
   double spent_ns = 0;
   for (const Batch& batch : contender.batches) spent_ns += batch.elapsed_ns;
   const size_t rounds = contender.batches.size();
-  return rounds >= kMostRounds || (rounds >= kFewestRounds && spent_ns >= policy_.budget_ns);
+  return contender.is_wrong || rounds >= kMostRounds ||
+         (rounds >= kFewestRounds && spent_ns >= policy_.budget_ns);
 }
 
 Timing Sampler::timing_of(const Contender& contender) const {
@@ -69,7 +73,7 @@ Timing Sampler::timing_of(const Contender& contender) const {
   timing.summary = summarise(timing.samples, step_ns);
   timing.precise =
       timing.summary.margin_ns() <= std::max(policy_.precision * timing.summary.median_ns, step_ns);
-  if (contender.job->plan().host_finish) timing.host_ns = median(host_ns);
+  if (contender.checked.job->plan().host_finish) timing.host_ns = median(host_ns);
   clock_.judge(timing.clock);
   return timing;
 }
@@ -79,9 +83,9 @@ bool Sampler::is_done(const Contender& contender) const {
          (contender.batches.size() >= kRoundsToTrustInterval && timing_of(contender).precise);
 }
 
-std::vector<Timing> Sampler::sample(std::span<Job* const> jobs) {
+std::vector<std::optional<Timing>> Sampler::sample(std::span<const CheckedJob> jobs) {
   std::vector<Contender> contenders;
-  for (Job* job : jobs) contenders.push_back({job});
+  for (const CheckedJob& job : jobs) contenders.push_back({job});
   clock_.find_peak();
   double patience_ns = clock_.patience_ns();
 
@@ -98,9 +102,10 @@ std::vector<Timing> Sampler::sample(std::span<Job* const> jobs) {
     if (dropped) clock_.regain_peak(patience_ns);
   }
 
-  std::vector<Timing> timings;
+  std::vector<std::optional<Timing>> timings;
   timings.reserve(contenders.size());
-  for (const Contender& contender : contenders) timings.push_back(timing_of(contender));
+  for (const Contender& contender : contenders)
+    timings.push_back(contender.is_wrong ? std::nullopt : std::optional(timing_of(contender)));
   return timings;
 }
 
@@ -111,7 +116,7 @@ size_t Sampler::fastest(std::span<Job* const> jobs) {
   clock_.regain_peak(patience_ns);
   std::vector<double> best(jobs.size(), std::numeric_limits<double>::max());
   for (size_t index = 0; index < jobs.size(); ++index) {
-    Contender contender{jobs[index]};
+    Contender contender{{jobs[index]}};
     for (int round = 0; round < kRounds; ++round) {
       take_batch(contender);
       best[index] = std::min(best[index], median(contender.batches.back().run_ns));
@@ -120,12 +125,14 @@ size_t Sampler::fastest(std::span<Job* const> jobs) {
   return std::ranges::min_element(best) - best.begin();
 }
 
-std::vector<double> Sampler::pass_medians(Job& job) {
+std::vector<double> Sampler::pass_medians(const CheckedJob& checked) {
+  Job& job = *checked.job;
   const Length length = length_of(stopwatch_.time_once(job));
   std::vector<std::vector<double>> by_pass(job.plan().passes.size());
   for (size_t round = 0; round < kFewestRounds; ++round) {
-    const std::vector<double> spans = stopwatch_.time_passes(job, length);
-    for (size_t pass = 0; pass < by_pass.size(); ++pass) by_pass[pass].push_back(spans[pass]);
+    const auto spans = stopwatch_.time_passes(checked, length);
+    if (!spans) return {};
+    for (size_t pass = 0; pass < by_pass.size(); ++pass) by_pass[pass].push_back(spans->at(pass));
   }
   std::vector<double> medians;
   medians.reserve(by_pass.size());

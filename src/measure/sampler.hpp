@@ -18,13 +18,14 @@ class Sampler {
 
   // Samples the jobs in interleaved rounds, so that drift and order favour none, until each is
   // precise or has spent its budget. Samples taken below the peak are taken again, for a while.
-  [[nodiscard]] std::vector<Timing> sample(std::span<Job* const> jobs);
+  // A job drops out at its first wrong run, and gets no timing.
+  [[nodiscard]] std::vector<std::optional<Timing>> sample(std::span<const CheckedJob> jobs);
 
   // The index of the fastest job, from a few samples of each.
   [[nodiscard]] size_t fastest(std::span<Job* const> jobs);
 
-  // The median time of each pass, from samples of their own.
-  [[nodiscard]] std::vector<double> pass_medians(Job& job);
+  // The median time of each pass, from samples of their own. None if one of those was wrong.
+  [[nodiscard]] std::vector<double> pass_medians(const CheckedJob& checked);
 
  private:
   struct Contender;

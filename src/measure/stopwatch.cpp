@@ -4,6 +4,7 @@
 
 #include "measure/stream.hpp"
 #include "model/planner.hpp"
+#include "support/text.hpp"
 
 namespace gpubench {
 namespace {
@@ -67,16 +68,43 @@ Spans Stopwatch::submit(const std::function<void(Commands&)>& record) {
       "--queue-family, or a newer driver.");
 }
 
+// Some drivers take all of a submission's stamps at its end. A long chain between two empty
+// dispatches must fill its own span, as the host saw it, and neither of theirs.
+void Stopwatch::check_timestamps() {
+  constexpr uint64_t kLongSteps = 60'000;
+  constexpr int kAttempts = 20;  // a busy host may hear of the end late
+  Job chain(device_, chain_plan(device_.info(), kLongSteps), {});
+  Spans spans;
+  for (int attempt = 0; attempt < kAttempts; ++attempt) {
+    spans = submit([&](Commands& commands) {
+      for (Job* job : {&empty_, &chain, &empty_}) record_timed(commands, *job);
+    });
+    if (spans.ns[1] > 2 * std::max(spans.ns[0], spans.ns[2]) && spans.ns[1] > spans.host_ns / 10)
+      return;
+  }
+  throw DeviceError(
+      "the device's timestamps do not enclose the work between them: a kernel for which the host "
+      "waited {} read as {}. Try a newer driver; MoltenVK needs 1.3 and macOS 15.",
+      time_text(spans.host_ns), time_text(spans.ns[1]));
+}
+
 // A submission holds one sample. With more, NVIDIA's front end is still fetching later commands
 // during the earlier samples, which adds a microsecond to some of them.
-Spans Stopwatch::sample(Job& job, Length length, bool stamp_passes) {
+Spans Stopwatch::sample(const CheckedJob& checked, Length length, bool stamp_passes) {
+  Job& job = *checked.job;
   // A submission starts with empty instruction caches. An untimed run fills them, as repeated
   // launches do under any API, and makes the sample independent of whichever case ran before.
   const bool primes = length == Length::kShort;
-  if (cache_ == Cache::kWarm && !primes) job.run();
+  // The poison comes before whatever sets the cache state: the eviction, or the warming run.
+  if (cache_ == Cache::kWarm && !primes) job.run(checked.poison);
   return submit([&](Commands& commands) {
+    const auto poison = [&] { std::ranges::copy(checked.poison, std::back_inserter(commands)); };
+    if (cache_ == Cache::kWarm && primes) poison();
     if (primes) record_untimed(commands, job);
-    if (cache_ == Cache::kCold) record_untimed(commands, evict_);
+    if (cache_ == Cache::kCold) {
+      poison();
+      record_untimed(commands, evict_);
+    }
     record_timed(commands, job, stamp_passes);
   });
 }
@@ -94,11 +122,12 @@ Batch Stopwatch::read_canary(bool with_memory) {
           .elapsed_ns = spans.elapsed_ns};
 }
 
-Batch Stopwatch::time(Job& job, uint32_t runs, Length length) {
+std::optional<Batch> Stopwatch::time(const CheckedJob& checked, uint32_t runs, Length length) {
   Batch batch = read_canary(false);
   for (uint32_t run = 0; run < runs; ++run) {
-    const Spans spans = sample(job, length, false);
-    const double host_ns = job.finish_on_host();
+    const Spans spans = sample(checked, length, false);
+    const double host_ns = checked.job->finish_on_host();
+    if (checked.is_right && !checked.is_right()) return std::nullopt;
     batch.run_ns.push_back(spans.ns.front() + host_ns);
     batch.host_finish_ns.push_back(host_ns);
     batch.elapsed_ns += spans.elapsed_ns + host_ns;
@@ -109,8 +138,12 @@ Batch Stopwatch::time(Job& job, uint32_t runs, Length length) {
   return batch;
 }
 
-std::vector<double> Stopwatch::time_passes(Job& job, Length length) {
-  return sample(job, length, true).ns;
+std::optional<std::vector<double>> Stopwatch::time_passes(const CheckedJob& checked,
+                                                          Length length) {
+  const Spans spans = sample(checked, length, true);
+  checked.job->finish_on_host();
+  if (checked.is_right && !checked.is_right()) return std::nullopt;
+  return spans.ns;
 }
 
 double Stopwatch::time_once(Job& job) {

@@ -18,6 +18,13 @@ struct Batch {
   double elapsed_ns = 0;
 };
 
+// A job to sample, and what checks its runs outside their timestamps.
+struct CheckedJob {
+  Job* job = nullptr;
+  Commands poison;                 // spoils the outputs of the run before
+  std::function<bool()> is_right;  // after each timed run; unset for a job that has no answer
+};
+
 // Whether a run is so short that the state of the instruction caches shows in its time.
 enum class Length : uint8_t { kShort, kLong };
 
@@ -26,11 +33,16 @@ class Stopwatch {
  public:
   Stopwatch(Device& device, const MeasurePolicy& policy);
 
-  // Times so many runs, each from the policy's cache state, between canaries.
-  [[nodiscard]] Batch time(Job& job, uint32_t runs, Length length);
+  // Throws DeviceError if the device's timestamps do not enclose the work between them.
+  void check_timestamps();
 
-  // One run, with each pass timed apart.
-  [[nodiscard]] std::vector<double> time_passes(Job& job, Length length);
+  // Times so many runs, each from the policy's cache state, between canaries. Nothing if one of
+  // them was wrong.
+  [[nodiscard]] std::optional<Batch> time(const CheckedJob& checked, uint32_t runs, Length length);
+
+  // One run, with each pass timed apart. Nothing if it was wrong.
+  [[nodiscard]] std::optional<std::vector<double>> time_passes(const CheckedJob& checked,
+                                                               Length length);
 
   // One run, in whatever state the device is.
   [[nodiscard]] double time_once(Job& job);
@@ -42,7 +54,7 @@ class Stopwatch {
   [[nodiscard]] double step_ns() const { return timer_.step_ns(); }
 
  private:
-  [[nodiscard]] Spans sample(Job& job, Length length, bool stamp_passes);
+  [[nodiscard]] Spans sample(const CheckedJob& checked, Length length, bool stamp_passes);
   [[nodiscard]] Batch read_canary(bool with_memory);
   [[nodiscard]] Spans submit(const std::function<void(Commands&)>& record);
 

@@ -26,7 +26,8 @@ std::optional<Spans> Timer::read(const Completion& completion) {
   }
 
   // A process that was stopped and continued has not used up its budget.
-  Spans spans{.elapsed_ns = std::min(completion.host_ns, 2 * device_ns + kSubmissionNs)};
+  Spans spans{.elapsed_ns = std::min(completion.host_ns, 2 * device_ns + kSubmissionNs),
+              .host_ns = completion.host_ns};
   uint64_t step = step_ticks_;
   for (size_t i = 1; i + 1 < stamps.size(); i += 2) {
     const uint64_t ticks = ticks_between(stamps[i], stamps[i + 1]);

@@ -11,6 +11,7 @@ namespace gpubench {
 struct Spans {
   std::vector<double> ns;  // between each pair of stamps after the very first
   double elapsed_ns = 0;   // what the submission cost
+  double host_ns = 0;      // how long the host waited for it
 };
 
 // Turns timestamps into times, and refuses those that cannot be true.

@@ -28,6 +28,13 @@ inline const Key<uint32_t> kSubgroupSize{{
     .tunings = wholes(4, 8, 16, 32, 64, 128),
 }};
 
+inline const Key<uint32_t> kWithholdEvery{{
+    .name = "withhold_every",
+    .help = "one tile in so many publishes nothing, which forces the look-back's fallback",
+    .domain = Whole{.least = 2, .most = 1 << 20, .power_of_two = true},
+    .samples = wholes(2, 8),
+}};
+
 inline const Key<uint32_t> kMaxGroupsX{{
     .name = "max_groups_x",
     .help = "lowers the device's limit on the groups along one axis of a dispatch",

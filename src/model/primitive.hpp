@@ -41,6 +41,8 @@ struct Primitive {
   // For `verify`: inputs on both sides of each edge, and others that tend to break kernels.
   // Called with no edges, it starts with the smallest input that is not empty.
   std::function<std::vector<Settings>(std::span<const uint64_t> edges)> awkward_inputs;
+  // For `verify`: inputs in which each count, length and index in turn reaches about `size`.
+  std::function<std::vector<Settings>(uint64_t size)> large_inputs;
   std::vector<Variant> variants;
 };
 

@@ -9,13 +9,17 @@
 #include <optional>
 #include <span>
 #include <string>
+#include <string_view>
 #include <vector>
 
+#include "model/leeway.hpp"
 #include "model/plan.hpp"
 
 namespace gpubench {
 
 inline constexpr uint32_t kPoison = 0xDEADBEEF;
+// Not the poison, which a kernel might copy.
+inline constexpr uint32_t kGuardWord = 0xFEEDFACE;
 inline constexpr uint64_t kMostElements = uint64_t{1} << 30;
 
 enum class Role : uint8_t { kInput, kOutput };
@@ -27,6 +31,10 @@ struct Port {
   uint64_t bytes = 0;
   uint64_t least_bytes = 0;   // how much of it any solution must read or write
   uint32_t poison = kPoison;  // fills an output before a checked run
+  // Lies around the buffer. For an input, a value that changes the answer of a kernel that reads
+  // it.
+  uint32_t guard = kGuardWord;
+  Leeway leeway = Leeway::kNone;  // within its least bytes
 };
 
 struct ProblemShape {
@@ -62,6 +70,11 @@ class Outputs {
 // What is wrong with an output, or nothing.
 using Fault = std::optional<std::string>;
 
+// The user's values have no one right answer, since it depends on the order of operations.
+class Unjudgeable : public Error {
+  using Error::Error;
+};
+
 // One input, and the judge of outputs for it.
 class DataSet {
  public:
@@ -69,8 +82,19 @@ class DataSet {
 
   // Called from several threads at once.
   virtual void fill(BufferId port, uint64_t offset, std::span<std::byte> block) const = 0;
+  // May throw Unjudgeable.
   [[nodiscard]] virtual Fault check(Outputs& outputs) const = 0;
+
+  // The least and the greatest right value of each element of a block of the port that rounds.
+  // Called from several threads at once.
+  virtual void fill_bounds(uint64_t /*offset*/, std::span<std::byte> /*low*/,
+                           std::span<std::byte> /*high*/) const {}
+
+  // What is special about this input, as in "all negative", or nothing.
+  [[nodiscard]] virtual std::string_view trait() const { return {}; }
 };
+
+enum class Thoroughness : uint8_t { kRun, kVerify };
 
 class Problem {
  public:
@@ -80,11 +104,11 @@ class Problem {
   [[nodiscard]] virtual Contract contract() const = 0;
 
   // Variation 0 is the input that is timed. The others fit the same buffers and plans, but have
-  // different answers, so that state left over from an earlier run cannot pass.
+  // different answers, so that state left over from an earlier run cannot pass, and hold the values
+  // on which kernels tend to fail.
   [[nodiscard]] virtual std::unique_ptr<DataSet> data(uint32_t variation) const = 0;
 
-  // How many variations a thorough check needs.
-  [[nodiscard]] virtual uint32_t variations() const { return 2; }
+  [[nodiscard]] virtual uint32_t variations(Thoroughness thoroughness) const = 0;
 
   // A problem like this one with about 1/factor of its work, for estimating its time.
   [[nodiscard]] virtual std::unique_ptr<Problem> shrunk(uint64_t factor) const = 0;

@@ -113,7 +113,8 @@ Launcher launcher_of(const std::string& source) {
       {"DeviceScan, DeviceCopy", launch_expand},
       {"keys", launch_segment_keys},
       {"measure/stream.comp", launch_stream},
-      {"measure/canary.comp", launch_canary}};
+      {"measure/canary.comp", launch_canary},
+      {"measure/digest.comp", launch_digest}};
   return launchers.at(source);
 }
 

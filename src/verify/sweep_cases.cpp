@@ -1,9 +1,11 @@
 #include "verify/sweep_cases.hpp"
 
 #include <algorithm>
+#include <array>
 #include <map>
 #include <set>
 
+#include "custom/custom_variant.hpp"
 #include "support/fingerprint.hpp"
 #include "support/overloaded.hpp"
 #include "support/random.hpp"
@@ -14,6 +16,10 @@ namespace {
 
 // Other than with its defaults, a variant meets one input in so many with each row of options.
 constexpr size_t kInputStride = 5;
+
+// Past 2^16 by three strides, and on to past 2^24. Whatever the stride of a loop or the width of a
+// level, one of these takes several. None is a multiple of a likely tile.
+constexpr std::array<uint64_t, 4> kLargeSizes{200'003, 1'100'009, 4'300'013, 17'500'001};
 
 std::vector<Value> values_to_try(const Parameter& parameter) {
   if (!parameter.samples.empty()) return parameter.samples;
@@ -49,6 +55,11 @@ class SubjectSweep {
       for (size_t input = row % stride; input < inputs.size(); input += stride) {
         add_case(config, rows[row].with(inputs[input]));
       }
+      for (const uint64_t size : large_sizes_for(row == 0)) {
+        for (const Settings& input : primitive_.large_inputs(size)) {
+          if (is_valid(rows[row].with(input))) add_case(config, rows[row].with(input));
+        }
+      }
     }
     for (const auto& [reason, row] : refused_) add_case(config, row.with(smallest_));
   }
@@ -75,16 +86,29 @@ class SubjectSweep {
   // Nothing if the row has no meaning, or if the device cannot run it.
   std::optional<Plan> plan_for(const Settings& row) {
     const Settings settings = row.with(smallest_);
-    if (objection_to(*subject_.variant, settings)) return std::nullopt;
+    if (objection_to(*subject_.variant, settings) || !is_valid(settings)) return std::nullopt;
     try {
-      primitive_.validate(settings);
       return make_plan(*subject_.variant, *primitive_.make_problem(settings, device_), device_,
                        settings);
-    } catch (const BadSetting&) {
-      return std::nullopt;
     } catch (const Unsupported& reason) {
       refused_.emplace(reason.what(), row);
       return std::nullopt;
+    }
+  }
+
+  // A built-in variant states its own edges, so it needs only the size that tests its arithmetic.
+  [[nodiscard]] std::span<const uint64_t> large_sizes_for(bool has_defaults) const {
+    const std::span<const uint64_t> sizes = kLargeSizes;
+    if (subject_.variant->custom) return has_defaults ? sizes : sizes.first(1);
+    return sizes.last(has_defaults && !device_.is_software() ? 1 : 0);
+  }
+
+  [[nodiscard]] bool is_valid(const Settings& settings) const {
+    try {
+      primitive_.validate(settings);
+      return true;
+    } catch (const BadSetting&) {
+      return false;
     }
   }
 
@@ -98,10 +122,11 @@ class SubjectSweep {
 
   void add_case(Config& config, const Settings& settings) const {
     config.workloads.push_back(
-        {.name = std::string(primitive_.name),
+        {.name = subject_.name,
          .primitive = &primitive_,
          .given = settings.only(primitive_.parameters),
-         .cases = {{subject_.variant, settings.only(subject_.variant->options)}}});
+         .cases = {{subject_.variant, settings.only(subject_.variant->options)}},
+         .is_generated = true});
   }
 
   const Subject& subject_;
@@ -117,7 +142,8 @@ std::vector<Subject> subjects_of(const Catalogue& catalogue) {
   std::vector<Subject> subjects;
   for (const Primitive& primitive : catalogue) {
     for (const Variant& variant : primitive.variants) {
-      subjects.push_back({&primitive, std::make_shared<const Variant>(variant)});
+      subjects.push_back(
+          {std::string(primitive.name), &primitive, std::make_shared<const Variant>(variant)});
     }
   }
   return subjects;
@@ -125,22 +151,28 @@ std::vector<Subject> subjects_of(const Catalogue& catalogue) {
 
 std::vector<Subject> subjects_of(const Config& config) {
   std::vector<Subject> subjects;
-  std::set<std::string> seen;
+  std::map<std::string, std::vector<const Variant*>> seen;
   for (const Workload& workload : config.workloads) {
     for (const CaseSpec& spec : workload.cases) {
-      Subject subject{workload.primitive, spec.variant,
-                      without_input(workload.given).with(spec.options)};
-      const std::string key = fmt::format("{}/{}/{}", workload.primitive->name, spec.variant->name,
-                                          subject.fixed.text());
-      if (seen.insert(key).second) subjects.push_back(std::move(subject));
+      const Settings fixed = without_input(workload.given).with(spec.options);
+      // Two workloads may give one name to different kernels.
+      auto& namesakes =
+          seen[fmt::format("{}/{}/{}", workload.primitive->name, spec.variant->name, fixed.text())];
+      const auto is_same = [&](const Variant* other) {
+        return !other->custom || *other->custom == *spec.variant->custom;
+      };
+      if (std::ranges::any_of(namesakes, is_same)) continue;
+      namesakes.push_back(spec.variant.get());
+      std::string name(workload.primitive->name);
+      if (namesakes.size() > 1) name += fmt::format("-{}", namesakes.size());
+      subjects.push_back({name, workload.primitive, spec.variant, fixed});
     }
   }
   return subjects;
 }
 
-Config sweep_cases(const std::vector<Subject>& subjects, const DeviceInfo& device,
+Config sweep_cases(Config config, const std::vector<Subject>& subjects, const DeviceInfo& device,
                    SweepDepth depth) {
-  Config config;
   for (const Subject& subject : subjects) SubjectSweep(subject, device).add_to(config, depth);
   std::set<std::string> ids;
   config.keep_cases([&](const std::string& id) { return ids.insert(id).second; });

@@ -10,6 +10,7 @@ namespace gpubench {
 
 // A variant to sweep, and the values that stay as they are.
 struct Subject {
+  std::string name;  // of its workloads
   const Primitive* primitive = nullptr;
   std::shared_ptr<const Variant> variant;
   Settings fixed;
@@ -26,8 +27,9 @@ struct SweepDepth {
   uint64_t seed = 1;  // chooses the share
 };
 
-// A workload for each case. What the device cannot run appears once for each reason, to be skipped.
-Config sweep_cases(const std::vector<Subject>& subjects, const DeviceInfo& device,
+// Adds a workload for each case to the config's own. What the device cannot run appears once for
+// each reason, to be skipped.
+Config sweep_cases(Config config, const std::vector<Subject>& subjects, const DeviceInfo& device,
                    SweepDepth depth);
 
 }  // namespace gpubench

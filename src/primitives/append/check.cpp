@@ -1,62 +1,25 @@
 #include <algorithm>
 #include <numeric>
 
+#include "primitives/append/adjacency.hpp"
 #include "primitives/append/problem.hpp"
+#include "primitives/append/values.hpp"
 #include "primitives/common/claim_mask.hpp"
 #include "primitives/common/mismatches.hpp"
 #include "support/parallel.hpp"
-#include "support/random.hpp"
 
 namespace gpubench {
 namespace {
 
-// The multiplicative inverse modulo 2^32, by Newton's iteration.
-consteval uint32_t inverse(uint32_t odd) {
-  uint32_t result = odd;
-  while (result * odd != 1) result *= 2 - odd * result;
-  return result;
-}
-
-// Random-looking values that are all different, so that an output names the input it came from.
-// That makes the exact multiset check a bit mask, where it would otherwise be a sort. A user's
-// values take their place as they are.
-class AppendValues {
- public:
-  AppendValues(const AppendProblem& problem, uint32_t variation)
-      : given_(problem.input.given<uint32_t>(variation)),
-        key_(static_cast<uint32_t>(Random(problem.seed).bits(variation))) {}
-
-  [[nodiscard]] bool are_distinct() const { return given_ == nullptr; }
-
-  [[nodiscard]] uint32_t at(uint64_t index) const {
-    if (given_ != nullptr) return given_[index];
-    return spread(spread(spread(static_cast<uint32_t>(index) + key_) * kFirst) * kSecond);
-  }
-
-  [[nodiscard]] uint32_t index_of(uint32_t value) const {
-    return spread(spread(spread(value) * inverse(kSecond)) * inverse(kFirst)) - key_;
-  }
-
- private:
-  static constexpr uint32_t kFirst = 0x9E3779B1;
-  static constexpr uint32_t kSecond = 0x85EBCA77;
-
-  // Its own inverse.
-  static uint32_t spread(uint32_t word) { return word ^ word >> 16; }
-
-  const uint32_t* given_;
-  uint32_t key_;
-};
-
 constexpr uint64_t kInputsPerBlock = uint64_t{1} << 14;
 
 // The first slot of each block of inputs, and the total at the end.
-std::vector<uint64_t> block_starts(const AppendProblem& problem, AppendValues values) {
+std::vector<uint64_t> block_starts(const AppendProblem& problem, AppendValues values,
+                                   SlotRule rule) {
   std::vector<uint64_t> starts(divide_up(problem.input.size, kInputsPerBlock) + 1);
   parallel_ranges(problem.input.size, kInputsPerBlock, [&](uint64_t begin, uint64_t end) {
     uint64_t slots = 0;
-    for (uint64_t index = begin; index < end; ++index)
-      slots += problem.rule.slots(values.at(index));
+    for (uint64_t index = begin; index < end; ++index) slots += rule.slots(values.at(index));
     starts[begin / kInputsPerBlock + 1] = slots;
   });
   std::partial_sum(starts.begin(), starts.end(), starts.begin());
@@ -68,7 +31,7 @@ class AppendData final : public DataSet {
   AppendData(AppendProblem problem, uint32_t variation)
       : problem_(std::move(problem)),
         values_(problem_, variation),
-        starts_(block_starts(problem_, values_)),
+        starts_(block_starts(problem_, values_, problem_.rule)),
         total_(starts_.back()) {}
 
   void fill(BufferId /*port*/, uint64_t offset, std::span<std::byte> block) const override {
@@ -81,6 +44,8 @@ class AppendData final : public DataSet {
     Fault fault = problem_.ordered || values_.are_distinct() ? check_values(outputs, written)
                                                              : check_sorted(outputs, written);
     if (!fault) fault = check_word(outputs, AppendProblem::kTotal, "total", 0, total_);
+    if (!fault && !problem_.ordered && problem_.rule.per_item > 1)
+      fault = check_adjacency(outputs, problem_.rule, written, written < total_);
     if (!fault) {
       fault = check_unwritten(outputs, AppendProblem::kTarget, "target", kWordBytes, written,
                               problem_.capacity);
@@ -88,6 +53,8 @@ class AppendData final : public DataSet {
     if (!fault && problem_.groups_of) fault = check_second_pass(outputs, *problem_.groups_of);
     return fault;
   }
+
+  [[nodiscard]] std::string_view trait() const override { return values_.trait(); }
 
  private:
   [[nodiscard]] Fault check_values(Outputs& outputs, uint64_t written) const {
@@ -193,8 +160,12 @@ class AppendData final : public DataSet {
 
 }  // namespace
 
-uint64_t count_slots(const AppendProblem& problem) {
-  return block_starts(problem, AppendValues(problem, 0)).back();
+uint64_t count_slots(const AppendProblem& problem, SlotRule rule) {
+  return block_starts(problem, AppendValues(problem, 0), rule).back();
+}
+
+uint32_t AppendProblem::variations(Thoroughness /*thoroughness*/) const {
+  return AppendValues::kVariations;
 }
 
 std::unique_ptr<DataSet> AppendProblem::data(uint32_t variation) const {

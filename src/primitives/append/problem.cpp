@@ -45,7 +45,11 @@ uint32_t keep_threshold(double keep) {
 }
 
 std::unique_ptr<Problem> counted(AppendProblem problem) {
-  problem.total = count_slots(problem);
+  problem.total = count_slots(problem, problem.rule);
+  if (problem.input.elements) {
+    const auto kept = static_cast<double>(count_slots(problem, {problem.rule.keep_below}));
+    problem.keep = kept / static_cast<double>(std::max<uint64_t>(problem.input.size, 1));
+  }
   return std::make_unique<AppendProblem>(std::move(problem));
 }
 
@@ -56,6 +60,17 @@ std::vector<Settings> awkward_appends(std::span<const uint64_t> edges) {
     inputs.emplace_back().set(kSize, kAllKept).set(kKeep, 1).set(kCapacity, capacity);
   }
   return inputs;
+}
+
+std::vector<Settings> large_appends(uint64_t size) {
+  return {Settings().set(kSize, size).set(kKeep, 0.97)};
+}
+
+// Where the user's values repeat, so does the number of repeats that lie together.
+Leeway leeway_of(const AppendProblem& problem) {
+  if (problem.ordered) return Leeway::kNone;
+  return problem.rule.per_item > 1 && !problem.input.elements ? Leeway::kOrderOfRepeats
+                                                              : Leeway::kOrderOfWords;
 }
 
 }  // namespace
@@ -80,10 +95,18 @@ uint64_t AppendProblem::most_groups() const {
 }
 
 ProblemShape AppendProblem::shape() const {
+  constexpr uint32_t kAlwaysKept = 4;
+  const uint64_t source_bytes = input.size * kWordBytes;
   ProblemShape shape{
-      .ports = {{"source", Role::kInput, input.size * kWordBytes, input.size * kWordBytes},
-                {"target", Role::kOutput, capacity * kWordBytes,
-                 std::min(total, capacity) * kWordBytes},
+      .ports = {{.name = "source",
+                 .bytes = source_bytes,
+                 .least_bytes = source_bytes,
+                 .guard = kAlwaysKept},
+                {.name = "target",
+                 .role = Role::kOutput,
+                 .bytes = capacity * kWordBytes,
+                 .least_bytes = std::min(total, capacity) * kWordBytes,
+                 .leeway = leeway_of(*this)},
                 {"total", Role::kOutput, kWordBytes, kWordBytes}},
       .items = input.size,
       .work = input.size + total,
@@ -129,6 +152,7 @@ Primitive append_primitive() {
           .make_problem = [](const Settings& settings,
                              const DeviceInfo&) { return counted(AppendProblem(settings)); },
           .awkward_inputs = awkward_appends,
+          .large_inputs = large_appends,
           .variants = append_variants()};
 }
 

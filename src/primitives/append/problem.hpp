@@ -30,13 +30,14 @@ struct AppendProblem final : Problem {
   [[nodiscard]] ProblemShape shape() const override;
   [[nodiscard]] Contract contract() const override;
   [[nodiscard]] std::unique_ptr<DataSet> data(uint32_t variation) const override;
+  [[nodiscard]] uint32_t variations(Thoroughness thoroughness) const override;
   [[nodiscard]] std::unique_ptr<Problem> shrunk(uint64_t factor) const override;
 
   // The most groups that the dispatch arguments can ask for.
   [[nodiscard]] uint64_t most_groups() const;
 
   InputValues input;
-  double keep;
+  double keep;  // as asked for or, of the user's own values, as counted
   SlotRule rule;
   uint64_t capacity;
   std::optional<uint32_t> groups_of;
@@ -45,8 +46,8 @@ struct AppendProblem final : Problem {
   uint64_t total = 0;  // of the timed input, once it has been counted
 };
 
-// The slots that the timed input's values claim in all.
-uint64_t count_slots(const AppendProblem& problem);
+// The slots that the timed input's values claim in all, under this rule.
+uint64_t count_slots(const AppendProblem& problem, SlotRule rule);
 
 Primitive append_primitive();
 std::vector<Variant> append_variants();

@@ -113,7 +113,7 @@ std::vector<Variant> append_variants() {
        .help = "many inputs a thread, ordered or not",
        .tuned = true,
        .options = {&kGroupSize, &kItemsPerThread, &kWideAtomic, &kSubgroups, &kSubgroupSize,
-                   &kTickets, &kWithholdEvery, &kMaxGroupsX},
+                   &kShuffleScans, &kTickets, &kWithholdEvery, &kMaxGroupsX},
        .plan = planned_by(plan_tiled_append)},
   };
 }

@@ -8,6 +8,7 @@
 #include "model/problem.hpp"
 #include "model/settings.hpp"
 #include "primitives/common/fold_kind.hpp"
+#include "primitives/common/value_pattern.hpp"
 
 namespace gpubench {
 
@@ -30,6 +31,11 @@ std::string glsl_type(ElementType type, uint32_t components);
 
 // `macros`, with those that tell a user's kernel of the fold.
 Defines with_fold_macros(Fold fold, Defines macros);
+
+// The input of a fold, between guard bands of a value that would change its total.
+Port source_port(Fold fold, uint64_t elements);
+// Its output, whose floats may round differently on each run.
+Port target_port(Fold fold, uint64_t elements);
 
 // Requires the type's features and defines the macros of kernels/common/fold.glsl.
 // Call it after choosing whether to use subgroups.

@@ -1,11 +1,12 @@
 #include "primitives/common/fold_data.hpp"
 
 #include <cstring>
+#include <tuple>
 #include <vector>
 
+#include "primitives/common/float_range.hpp"
+#include "primitives/common/generated_values.hpp"
 #include "primitives/common/mismatches.hpp"
-#include "primitives/common/running.hpp"
-#include "primitives/common/shaped_values.hpp"
 #include "support/parallel.hpp"
 
 namespace gpubench {
@@ -24,9 +25,15 @@ class FoldData final : public DataSet {
         size_(segments_->total()),
         scan_(spec.scan),
         backward_(spec.placement == Placement::kBackward),
-        values_(Random(spec.seed).fork(spec.variation), size_, spec.variation),
+        trait_(pattern_text(spec.fold, pattern_of(spec.fold, spec.variation))),
+        values_(Random(spec.seed).fork(spec.variation), pattern_of(spec.fold, spec.variation),
+                size_, segments_->largest()),
         rotation_(spec.placement == Placement::kRotated && given_ == nullptr ? rotation_for(spec)
-                                                                             : 0) {}
+                                                                             : 0),
+        carries_(block_carries()) {
+    if (given_ != nullptr && spec.fold.rounds())
+      risk_ = range_risk(spec.fold, given_, *segments_, backward_);
+  }
 
   void fill(BufferId port, uint64_t offset, std::span<std::byte> block) const override {
     if (port == FoldPorts::kOffsets) {
@@ -41,48 +48,65 @@ class FoldData final : public DataSet {
   }
 
   [[nodiscard]] Fault check(Outputs& outputs) const override {
-    return scan_ ? check_scan(outputs, *scan_) : check_totals(outputs);
+    if (risk_ && risk_->is_certain) throw Unjudgeable("{}", risk_->reason);
+    const uint64_t count = scan_ ? size_ : segments_->items();
+    Mismatches all;
+    const auto check_block = [&](uint64_t offset, std::span<const std::byte> block) {
+      const auto elements = view_as<T>(block);
+      const uint64_t first = offset / sizeof(T);
+      Mismatches::Block bad(all);
+      walk(first, elements.size(), [&](uint64_t index, const Total& expected, double slack) {
+        const T found = elements[index - first];
+        if (expected.accepts(found, slack)) [[likely]]
+          return;
+        bad.add(index, [value = expected.value(), found] { return mismatch_text(value, found); });
+      });
+    };
+    outputs.read(FoldPorts::kTarget, 0, count * sizeof(T), check_block);
+    Fault fault = all.fault("target", count, scan_ ? outputs.tile() : 0);
+    if (fault && risk_) throw Unjudgeable("{}", risk_->reason);
+    return fault;
   }
+
+  void fill_bounds(uint64_t offset, std::span<std::byte> low,
+                   std::span<std::byte> high) const override {
+    if constexpr (std::is_floating_point_v<T> && op <= Op::kMul) {
+      const uint64_t first = offset / sizeof(T);
+      walk(first, low.size() / sizeof(T), [&](uint64_t index, const Total& expected, double slack) {
+        std::tie(view_as<T>(low)[index - first], view_as<T>(high)[index - first]) =
+            expected.bounds(slack);
+      });
+    }
+  }
+
+  [[nodiscard]] std::string_view trait() const override { return trait_; }
 
  private:
-  [[nodiscard]] Fault check_scan(Outputs& outputs, Mode mode) const {
-    const std::vector<Total> carries = block_carries();
-    Mismatches all;
-    outputs.read(FoldPorts::kTarget, 0, size_ * sizeof(T),
-                 [&](uint64_t offset, std::span<const std::byte> block) {
-                   const auto found = view_as<T>(block);
-                   const uint64_t first = offset / sizeof(T);
-                   const uint64_t begin = backward_ ? size_ - first - found.size() : first;
-                   Mismatches::Block bad(all);
-                   uint64_t segment = segments_->item_at(begin);
-                   Total running = fold_range(carries, segments_->begin(segment), begin);
-                   for (uint64_t position = begin; position < begin + found.size(); ++position) {
-                     for (; segments_->end(segment) == position; ++segment) running = {};
-                     const Total before = running;
-                     running.add(at(position));
-                     const uint64_t index = mirrored(position);
-                     compare(mode == Mode::kExclusive ? before : running, found[index - first],
-                             index, position - segments_->begin(segment), bad);
-                   }
-                 });
-    return all.fault("target", size_, outputs.tile());
+  // Visits `count` outputs from `first` on, with their totals and slack.
+  template <class Visitor>
+  void walk(uint64_t first, uint64_t count, const Visitor& visit) const {
+    if (!scan_) {
+      for (uint64_t segment = first; segment < first + count; ++segment) {
+        visit(segment, fold_range(segments_->begin(segment), segments_->end(segment)),
+              slack_after(segments_->count(segment)));
+      }
+      return;
+    }
+    const uint64_t begin = backward_ ? size_ - first - count : first;
+    uint64_t segment = segments_->item_at(begin);
+    Total running = fold_range(segments_->begin(segment), begin);
+    for (uint64_t position = begin; position < begin + count; ++position) {
+      for (; segments_->end(segment) == position; ++segment) running = {};
+      const Total before = running;
+      running.add(at(position));
+      visit(mirrored(position), scan_ == Mode::kExclusive ? before : running,
+            slack_after(position - segments_->begin(segment)));
+    }
   }
 
-  [[nodiscard]] Fault check_totals(Outputs& outputs) const {
-    const std::vector<Total> carries = block_carries();
-    Mismatches all;
-    const uint64_t bytes = segments_->items() * sizeof(T);
-    outputs.read(
-        FoldPorts::kTarget, 0, bytes, [&](uint64_t offset, std::span<const std::byte> block) {
-          Mismatches::Block bad(all);
-          uint64_t segment = offset / sizeof(T);
-          for (const T found : view_as<T>(block)) {
-            compare(fold_range(carries, segments_->begin(segment), segments_->end(segment)), found,
-                    segment, segments_->count(segment), bad);
-            ++segment;
-          }
-        });
-    return all.fault("target", segments_->items());
+  // A user's floats may all round the same way, so they get the worst case of so many operations.
+  [[nodiscard]] double slack_after(uint64_t operations) const {
+    return given_ != nullptr ? static_cast<double>(operations + 1) : values_.slack();
   }
 
   // Variations 2 and 3 put the last event at the two ends, where a kernel's bounds are tested.
@@ -124,20 +148,10 @@ class FoldData final : public DataSet {
   }
 
   // The total of a segment from its start, `begin`, up to `end`.
-  [[nodiscard]] Total fold_range(const std::vector<Total>& carries, uint64_t begin,
-                                 uint64_t end) const {
+  [[nodiscard]] Total fold_range(uint64_t begin, uint64_t end) const {
     const uint64_t block = end / kBlock;
     if (begin >= block * kBlock) return fold_onto({}, begin, end);
-    return fold_onto(carries[block], block * kBlock, end);
-  }
-
-  // A user's floats may all round the same way, so they get the worst case of so many operations.
-  void compare(const Total& expected, T found, uint64_t index, uint64_t operations,
-               Mismatches::Block& bad) const {
-    const double slack = given_ != nullptr ? static_cast<double>(operations + 1) : values_.slack();
-    if (expected.accepts(found, slack)) [[likely]]
-      return;
-    bad.add(index, [value = expected.value(), found] { return mismatch_text(value, found); });
+    return fold_onto(carries_[block], block * kBlock, end);
   }
 
   std::shared_ptr<const Layout> segments_;
@@ -146,8 +160,11 @@ class FoldData final : public DataSet {
   uint64_t size_;
   std::optional<Mode> scan_;
   bool backward_;
-  ShapedValues<T, op> values_;
+  std::string_view trait_;
+  GeneratedValues<T, op> values_;
   uint64_t rotation_;
+  std::vector<Total> carries_;
+  std::optional<RangeRisk> risk_;
 };
 
 }  // namespace

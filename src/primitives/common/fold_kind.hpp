@@ -23,6 +23,8 @@ struct Fold {
   [[nodiscard]] bool is_float() const {
     return type == ElementType::kF32 || type == ElementType::kF64;
   }
+  [[nodiscard]] bool rounds() const { return is_float() && op <= Op::kMul; }
+  [[nodiscard]] bool orders() const { return op == Op::kMin || op == Op::kMax; }
   // Whether a few elements decide the result, whatever the others are.
   [[nodiscard]] bool selects() const { return op >= Op::kMin && op <= Op::kOr; }
   [[nodiscard]] std::string text() const;

@@ -3,6 +3,7 @@
 
 #include <vector>
 
+#include "model/options.hpp"
 #include "model/planner.hpp"
 
 namespace gpubench {
@@ -12,13 +13,6 @@ inline const Key<bool> kTickets{{
     .help = "groups draw their tiles from a counter, for devices that start them out of order",
     .domain = Flag{},
     .tunings = {false, true},
-}};
-
-inline const Key<uint32_t> kWithholdEvery{{
-    .name = "withhold_every",
-    .help = "one tile in so many publishes nothing, which forces the look-back's fallback",
-    .domain = Whole{.least = 2, .most = 1 << 20, .power_of_two = true},
-    .samples = wholes(2, 8),
 }};
 
 // Allocates the look-back's slots, and returns `arguments` with those that it needs.

@@ -53,11 +53,19 @@ inline const Key<uint32_t> kItemsPerThread{{
     .tunings = wholes(4, 8, 12, 16, 24, 32, 48),
 }};
 
+inline const Key<bool> kShuffleScans{{
+    .name = "shuffle_scans",
+    .help = "whole subgroups scan by shuffles, not by their instructions (default on NVIDIA)",
+    .domain = Flag{},
+    .tunings = {false, true},
+}};
+
 // For variants whose atomics decide the order.
 Objection keeps_no_order(const Settings& settings);
 
 // 0, 1, one either side of each edge, and the edge itself.
 std::vector<uint64_t> sizes_around(std::span<const uint64_t> edges);
 std::vector<Settings> awkward_sizes(std::span<const uint64_t> edges);
+inline std::vector<Settings> large_sizes(uint64_t size) { return {Settings().set(kSize, size)}; }
 
 }  // namespace gpubench

@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <limits>
 #include <type_traits>
+#include <utility>
 
 #include "primitives/common/fold_kind.hpp"
 
@@ -33,20 +34,41 @@ class Running {
 
   [[nodiscard]] T value() const { return static_cast<T>(value_); }
 
-  // A sum may be off by `slack` epsilons times the sum of its elements' magnitudes, and a product
-  // by as many times the root of the number of factors that can round, relatively. Devices may
-  // flush what underflows.
+  // Devices may flush subnormals, and the sign of a zero is not checked.
   [[nodiscard]] bool accepts(T found, double slack) const {
     if (found == value()) return true;
     if constexpr (kRounds) {
-      using Limits = std::numeric_limits<T>;
-      const Wide scale = op == Op::kAdd ? weight_ : std::sqrt(weight_) * std::abs(value_);
-      return std::abs(found - value_) <= slack * (Limits::epsilon() * scale + Limits::min());
+      return std::abs(found - value_) <= tolerance(slack);
+    } else if constexpr (std::is_floating_point_v<T>) {
+      return std::abs(found) < std::numeric_limits<T>::min() &&
+             std::abs(value_) < std::numeric_limits<T>::min();
     }
     return false;
   }
 
+  // The least and the greatest value of a range that it accepts.
+  [[nodiscard]] std::pair<T, T> bounds(double slack) const {
+    if constexpr (kRounds) {
+      const auto inward = [&](Wide bound) {
+        const auto rounded = static_cast<T>(bound);
+        return accepts(rounded, slack) ? rounded : std::nextafter(rounded, value());
+      };
+      constexpr Wide kMax = std::numeric_limits<T>::max();
+      const Wide margin = tolerance(slack);
+      return {inward(std::max(value_ - margin, -kMax)), inward(std::min(value_ + margin, kMax))};
+    }
+    return {value(), value()};
+  }
+
  private:
+  // A sum may be off by `slack` epsilons times the sum of its elements' magnitudes, and a product
+  // by as many times the root of the number of factors that can round, relatively.
+  [[nodiscard]] Wide tolerance(double slack) const {
+    using Limits = std::numeric_limits<T>;
+    const Wide scale = op == Op::kAdd ? weight_ : std::sqrt(weight_) * std::abs(value_);
+    return slack * (Limits::epsilon() * scale + Limits::min());
+  }
+
   static constexpr Wide identity() {
     using Limits = std::numeric_limits<T>;
     if constexpr (op == Op::kMul) return 1;

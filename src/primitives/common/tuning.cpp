@@ -85,7 +85,8 @@ TileShape plan_tile(Planner& planner, TileShape preferred, uint64_t shared_per_i
   shape.group_size = planner.group_size(preferred.group_size, per_thread, shared_per_subgroup);
   planner.define("ITEMS_PER_THREAD", shape.items_per_thread);
 
-  if (class_of(planner.device()) == kNvidia) planner.define("GB_SLOW_SCAN_INSTRUCTIONS", 1);
+  if (planner.option(kShuffleScans, class_of(planner.device()) == kNvidia))
+    planner.define("GB_SLOW_SCAN_INSTRUCTIONS", 1);
   planner.tile_edges(shape.size());
   return shape;
 }

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "primitives/common/large_layouts.hpp"
 #include "primitives/common/layout_settings.hpp"
 #include "primitives/common/parameters.hpp"
 #include "support/numeric.hpp"
@@ -35,13 +36,18 @@ ProblemShape ExpandProblem::shape() const {
   std::string description = layout->text();
   if (ordered) description += ", ordered";
   if (written < layout->total()) description += ", capacity " + count_text(capacity);
-  return {.ports = {{"counts", Role::kInput, count_bytes, count_bytes},
-                    {"pairs", Role::kOutput, capacity * kPairBytes, written * kPairBytes},
-                    {"total", Role::kOutput, kWordBytes, kWordBytes}},
-          .items = written,
-          .work = layout->total() + layout->items(),
-          .host_bytes = count_bytes,
-          .description = description};
+  return {
+      .ports = {{.name = "counts", .bytes = count_bytes, .least_bytes = count_bytes, .guard = 1},
+                {.name = "pairs",
+                 .role = Role::kOutput,
+                 .bytes = capacity * kPairBytes,
+                 .least_bytes = written * kPairBytes,
+                 .leeway = ordered ? Leeway::kNone : Leeway::kOrderOfPairs},
+                {"total", Role::kOutput, kWordBytes, kWordBytes}},
+      .items = written,
+      .work = layout->total() + layout->items(),
+      .host_bytes = count_bytes,
+      .description = description};
 }
 
 Contract ExpandProblem::contract() const {
@@ -71,6 +77,7 @@ Primitive expand_primitive() {
           .validate = validate_layout,
           .make_problem = make_as<ExpandProblem>,
           .awkward_inputs = awkward_expansions,
+          .large_inputs = large_layouts,
           .variants = expand_variants()};
 }
 

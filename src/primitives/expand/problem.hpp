@@ -17,6 +17,7 @@ struct ExpandProblem final : Problem {
   [[nodiscard]] ProblemShape shape() const override;
   [[nodiscard]] Contract contract() const override;
   [[nodiscard]] std::unique_ptr<DataSet> data(uint32_t variation) const override;
+  [[nodiscard]] uint32_t variations(Thoroughness /*thoroughness*/) const override { return 2; }
   [[nodiscard]] std::unique_ptr<Problem> shrunk(uint64_t factor) const override;
 
   std::shared_ptr<const Layout> layout;

@@ -191,7 +191,7 @@ std::vector<Variant> expand_variants() {
        .help = "tiles of items, with those that emit many pairs cut into equal jobs",
        .tuned = true,
        .options = {&kGroupSize, &kItemsPerThread, &kJobPairs, &kSubgroups, &kSubgroupSize,
-                   &kTickets, &kWithholdEvery, &kMaxGroupsX},
+                   &kShuffleScans, &kTickets, &kWithholdEvery, &kMaxGroupsX},
        .plan = planned_by(plan_balanced_expand)},
   };
 }

@@ -1,6 +1,5 @@
+#include "primitives/common/generated_values.hpp"
 #include "primitives/common/mismatches.hpp"
-#include "primitives/common/running.hpp"
-#include "primitives/common/shaped_values.hpp"
 #include "primitives/local_scan/problem.hpp"
 
 namespace gpubench {
@@ -11,13 +10,13 @@ class LocalScanData final : public DataSet {
  public:
   LocalScanData(LocalScanProblem problem, uint32_t variation)
       : problem_(std::move(problem)),
-        variation_(variation),
+        pattern_(pattern_of(problem_.fold, variation)),
         random_(Random(problem_.seed).fork(variation)) {}
 
   void fill(BufferId port, uint64_t offset, std::span<std::byte> block) const override {
     if (port == LocalScanProblem::kMask) {
       uint64_t thread = offset / kWordBytes;
-      for (uint32_t& word : view_as<uint32_t>(block)) word = takes_part(thread++) ? 1 : 0;
+      for (uint32_t& word : view_as<uint32_t>(block)) word = mask_word(thread++);
       return;
     }
     const auto elements = view_as<T>(block);
@@ -48,7 +47,17 @@ class LocalScanData final : public DataSet {
     return all.fault("target", problem_.elements());
   }
 
+  [[nodiscard]] std::string_view trait() const override {
+    return pattern_text(problem_.fold, pattern_);
+  }
+
  private:
+  // Any bit says that a thread takes part.
+  [[nodiscard]] uint32_t mask_word(uint64_t thread) const {
+    if (!takes_part(thread)) return 0;
+    return pattern_ == Pattern::kTimed ? 1 : uint32_t{1} << thread % 32;
+  }
+
   [[nodiscard]] bool takes_part(uint64_t thread) const {
     if (problem_.leading_lanes) return thread % problem_.span < *problem_.leading_lanes;
     return random_.bits(thread) % 2 == 0;
@@ -61,7 +70,7 @@ class LocalScanData final : public DataSet {
     for (uint64_t start = begin - begin % problem_.size % problem_.span; start < end;) {
       const uint64_t thread = start % problem_.size;
       const uint64_t lanes = std::min<uint64_t>(problem_.span, problem_.size - thread);
-      const ShapedValues<T, op> values(random_.fork(start), lanes, variation_);
+      const GeneratedValues<T, op> values(random_.fork(start), pattern_, lanes, lanes);
       Running<T, op> running;
       for (uint64_t lane = 0; lane < lanes && start + lane < end; ++lane) {
         const Running<T, op> before = running;
@@ -76,7 +85,7 @@ class LocalScanData final : public DataSet {
   }
 
   LocalScanProblem problem_;
-  uint32_t variation_;
+  Pattern pattern_;
   Random random_;
 };
 

@@ -9,10 +9,12 @@
 namespace gpubench {
 namespace {
 
+constexpr uint64_t kMostThreads = 1 << 24;
+
 const Key<uint64_t> kThreads{{
     .name = kSize.name,
     .help = "threads",
-    .domain = Whole{.most = 1 << 24},
+    .domain = Whole{.most = kMostThreads},
     .fallback = whole(1 << 16),
 }};
 
@@ -54,6 +56,10 @@ std::vector<Settings> awkward_thread_counts(std::span<const uint64_t> edges) {
   return inputs;
 }
 
+std::vector<Settings> large_thread_counts(uint64_t size) {
+  return {Settings().set(kThreads, std::min(size, kMostThreads)).set(kRepeats, 1)};
+}
+
 }  // namespace
 
 LocalScanProblem::LocalScanProblem(const Settings& settings, const DeviceInfo& device)
@@ -79,7 +85,7 @@ LocalScanProblem::LocalScanProblem(const Settings& settings, const DeviceInfo& d
 
 ProblemShape LocalScanProblem::shape() const {
   const uint64_t bytes = elements() * fold.bytes();
-  return {.ports = {{"source", Role::kInput, bytes, bytes},
+  return {.ports = {source_port(fold, elements()),
                     {"target", Role::kOutput, bytes, bytes},
                     {"mask", Role::kInput, size * kWordBytes, size * kWordBytes}},
           .items = size,
@@ -122,6 +128,7 @@ Primitive local_scan_primitive() {
                 return std::make_unique<LocalScanProblem>(settings, device);
               },
           .awkward_inputs = awkward_thread_counts,
+          .large_inputs = large_thread_counts,
           .variants = local_scan_variants()};
 }
 

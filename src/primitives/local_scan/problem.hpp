@@ -20,6 +20,9 @@ struct LocalScanProblem final : Problem {
   [[nodiscard]] ProblemShape shape() const override;
   [[nodiscard]] Contract contract() const override;
   [[nodiscard]] std::unique_ptr<DataSet> data(uint32_t variation) const override;
+  [[nodiscard]] uint32_t variations(Thoroughness /*thoroughness*/) const override {
+    return pattern_count(fold);
+  }
   [[nodiscard]] std::unique_ptr<Problem> shrunk(uint64_t factor) const override;
 
   [[nodiscard]] uint64_t elements() const { return size * columns * rows; }

@@ -8,9 +8,7 @@ ReduceProblem::ReduceProblem(const Settings& settings)
     : fold(Fold::from(settings)), input(settings, fold.type), seed(settings.get(kSeed)) {}
 
 ProblemShape ReduceProblem::shape() const {
-  const uint64_t bytes = input.size * fold.bytes();
-  return {.ports = {{"source", Role::kInput, bytes, bytes},
-                    {"target", Role::kOutput, fold.bytes(), fold.bytes()}},
+  return {.ports = {source_port(fold, input.size), target_port(fold, 1)},
           .items = input.size,
           .work = input.size,
           .host_bytes = input.host_bytes,
@@ -30,7 +28,10 @@ std::unique_ptr<DataSet> ReduceProblem::data(uint32_t variation) const {
                          .placement = Placement::kRotated});
 }
 
-uint32_t ReduceProblem::variations() const { return fold.selects() ? 10 : 2; }
+// Where one element decides, only further inputs can put it into further tiles.
+uint32_t ReduceProblem::variations(Thoroughness thoroughness) const {
+  return pattern_count(fold) + (fold.selects() && thoroughness == Thoroughness::kVerify ? 6 : 0);
+}
 
 std::unique_ptr<Problem> ReduceProblem::shrunk(uint64_t factor) const {
   auto smaller = std::make_unique<ReduceProblem>(*this);
@@ -45,6 +46,7 @@ Primitive reduce_primitive() {
           .validate = validate_as<ReduceProblem>,
           .make_problem = make_as<ReduceProblem>,
           .awkward_inputs = awkward_sizes,
+          .large_inputs = large_sizes,
           .variants = reduce_variants()};
 }
 

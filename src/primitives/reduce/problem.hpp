@@ -11,7 +11,7 @@ struct ReduceProblem final : Problem, FoldPorts {
   [[nodiscard]] ProblemShape shape() const override;
   [[nodiscard]] Contract contract() const override;
   [[nodiscard]] std::unique_ptr<DataSet> data(uint32_t variation) const override;
-  [[nodiscard]] uint32_t variations() const override;
+  [[nodiscard]] uint32_t variations(Thoroughness thoroughness) const override;
   [[nodiscard]] std::unique_ptr<Problem> shrunk(uint64_t factor) const override;
 
   Fold fold;

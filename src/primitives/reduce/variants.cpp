@@ -179,7 +179,7 @@ std::vector<Variant> reduce_variants() {
        .help = "wide loads in one dispatch; floats are bit-identical on every run",
        .tuned = true,
        .options = {&kGroupSize, &kItemsPerThread, &kMaxGroups, &kSubgroups, &kSubgroupSize,
-                   &kTickets, &kWithholdEvery, &kMaxGroupsX},
+                   &kShuffleScans, &kTickets, &kWithholdEvery, &kMaxGroupsX},
        .plan = planned_by(plan_single_pass_reduce)},
   };
 }

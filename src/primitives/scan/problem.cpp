@@ -22,15 +22,13 @@ ScanProblem::ScanProblem(const Settings& settings)
       seed(settings.get(kSeed)) {}
 
 ProblemShape ScanProblem::shape() const {
-  const uint64_t bytes = input.size * fold.bytes();
-  return {
-      .ports = {{"source", Role::kInput, bytes, bytes}, {"target", Role::kOutput, bytes, bytes}},
-      .items = input.size,
-      .work = input.size,
-      .host_bytes = input.host_bytes,
-      .description = fmt::format("{} elements, {}, {}{}", count_text(input.size), fold.text(),
-                                 Settings::name_of(kMode, mode),
-                                 direction == Direction::kBackward ? ", backward" : "")};
+  return {.ports = {source_port(fold, input.size), target_port(fold, input.size)},
+          .items = input.size,
+          .work = input.size,
+          .host_bytes = input.host_bytes,
+          .description = fmt::format("{} elements, {}, {}{}", count_text(input.size), fold.text(),
+                                     Settings::name_of(kMode, mode),
+                                     direction == Direction::kBackward ? ", backward" : "")};
 }
 
 Contract ScanProblem::contract() const {
@@ -64,6 +62,7 @@ Primitive scan_primitive() {
           .validate = validate_as<ScanProblem>,
           .make_problem = make_as<ScanProblem>,
           .awkward_inputs = awkward_sizes,
+          .large_inputs = large_sizes,
           .variants = scan_variants()};
 }
 

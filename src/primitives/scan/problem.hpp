@@ -14,6 +14,9 @@ struct ScanProblem final : Problem, FoldPorts {
   [[nodiscard]] ProblemShape shape() const override;
   [[nodiscard]] Contract contract() const override;
   [[nodiscard]] std::unique_ptr<DataSet> data(uint32_t variation) const override;
+  [[nodiscard]] uint32_t variations(Thoroughness /*thoroughness*/) const override {
+    return pattern_count(fold);
+  }
   [[nodiscard]] std::unique_ptr<Problem> shrunk(uint64_t factor) const override;
 
   Fold fold;

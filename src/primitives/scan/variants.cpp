@@ -112,13 +112,14 @@ std::vector<Variant> scan_variants() {
        .plan = planned_by(plan_multi_level)},
       {.name = "reduce-then-scan",
        .help = "tile totals, a scan of those, then a second read of the input",
-       .options = {&kGroupSize, &kItemsPerThread, &kSubgroups, &kSubgroupSize, &kMaxGroupsX},
+       .options = {&kGroupSize, &kItemsPerThread, &kSubgroups, &kSubgroupSize, &kShuffleScans,
+                   &kMaxGroupsX},
        .plan = planned_by(plan_reduce_then_scan)},
       {.name = "single-pass",
        .help = "decoupled look-back that needs no forward progress between groups",
        .tuned = true,
-       .options = {&kGroupSize, &kItemsPerThread, &kSubgroups, &kSubgroupSize, &kTickets,
-                   &kWithholdEvery, &kMaxGroupsX},
+       .options = {&kGroupSize, &kItemsPerThread, &kSubgroups, &kSubgroupSize, &kShuffleScans,
+                   &kTickets, &kWithholdEvery, &kMaxGroupsX},
        .plan = planned_by(plan_single_pass_scan)},
   };
 }

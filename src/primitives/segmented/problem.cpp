@@ -1,5 +1,6 @@
 #include "primitives/segmented/problem.hpp"
 
+#include "primitives/common/large_layouts.hpp"
 #include "primitives/common/layout_settings.hpp"
 
 namespace gpubench {
@@ -22,14 +23,17 @@ SegmentedProblem::SegmentedProblem(const Settings& settings, std::optional<Mode>
       seed(settings.get(kSeed)) {}
 
 ProblemShape SegmentedProblem::shape() const {
-  const uint64_t source = segments->total() * fold.bytes();
-  const uint64_t target = scan ? source : segments->items() * fold.bytes();
+  // One offset too many makes a short segment of the source's guard band.
+  const auto offset_guard = static_cast<uint32_t>(segments->total() + 4);
   const uint64_t offsets = segments->offsets().size_bytes();
   std::string description = fmt::format("{}, {}", segments->text(), fold.text());
   if (scan) description += fmt::format(", {}", Settings::name_of(kMode, *scan));
-  return {.ports = {{"source", Role::kInput, source, source},
-                    {"target", Role::kOutput, target, target},
-                    {"offsets", Role::kInput, offsets, offsets}},
+  return {.ports = {source_port(fold, segments->total()),
+                    target_port(fold, scan ? segments->total() : segments->items()),
+                    {.name = "offsets",
+                     .bytes = offsets,
+                     .least_bytes = offsets,
+                     .guard = offset_guard}},
           .items = segments->total(),
           .work = segments->total() + segments->items(),
           .host_bytes = offsets + input.host_bytes,
@@ -71,6 +75,7 @@ Primitive segmented_scan_primitive() {
                 return std::make_unique<SegmentedProblem>(settings, settings.get(kMode));
               },
           .awkward_inputs = awkward_layouts,
+          .large_inputs = large_layouts,
           .variants = segmented_scan_variants()};
 }
 
@@ -84,6 +89,7 @@ Primitive segmented_reduce_primitive() {
                 return std::make_unique<SegmentedProblem>(settings, std::nullopt);
               },
           .awkward_inputs = awkward_layouts,
+          .large_inputs = large_layouts,
           .variants = segmented_reduce_variants()};
 }
 

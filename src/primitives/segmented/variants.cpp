@@ -88,8 +88,9 @@ void plan_balanced_segments(const SegmentedProblem& problem, Planner& planner) {
 
 std::vector<Variant> segmented_variants(Parameters tile_options) {
   tile_options.insert(tile_options.begin(), {&kGroupSize, &kItemsPerThread});
-  tile_options.insert(tile_options.end(), {&kStoredCuts, &kPerSegment, &kSubgroups, &kSubgroupSize,
-                                           &kTickets, &kWithholdEvery, &kMaxGroupsX});
+  tile_options.insert(tile_options.end(),
+                      {&kStoredCuts, &kPerSegment, &kSubgroups, &kSubgroupSize, &kShuffleScans,
+                       &kTickets, &kWithholdEvery, &kMaxGroupsX});
   return {
       {.name = "group-per-segment",
        .help = "a group walks each segment",

@@ -27,7 +27,11 @@
 
 // Tiles for which this holds publish nothing, as if their groups had stalled.
 #ifndef GB_LOOK_BACK_WITHHOLD
+#ifdef GB_WITHHOLD_EVERY
+#define GB_LOOK_BACK_WITHHOLD(tile) ((tile) % GB_WITHHOLD_EVERY == 1)
+#else
 #define GB_LOOK_BACK_WITHHOLD(tile) false
+#endif
 #endif
 
 const uint GB_SLOT_MISSING = 0;
@@ -133,7 +137,7 @@ void GB_FN(publish)(GbTile tile, GB_TYPE total) {
   if (gb_thread() == 0) GB_FN(write_slot)(tile, state, total);
 }
 
-// Returns what precedes the tile. The whole group calls it, once a dispatch, after publishing.
+// Returns what precedes the tile. The whole group calls it, after publishing.
 GB_TYPE GB_FN(look_back)(GbTile tile, GB_TYPE total) {
   GB_TYPE prefix = GB_FN(identity)();
   uint unread = tile.index;
@@ -149,5 +153,6 @@ GB_TYPE GB_FN(look_back)(GbTile tile, GB_TYPE total) {
   if (gb_thread() == 0 && !tile.restarts) {
     GB_FN(write_slot)(tile, GB_SLOT_PREFIX, GB_FN(combine)(prefix, total));
   }
+  barrier();  // the same, for a look-back that follows
   return prefix;
 }

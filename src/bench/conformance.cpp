@@ -1,0 +1,37 @@
+#include "bench/conformance.hpp"
+
+#include "bench/trial.hpp"
+
+namespace gpubench {
+namespace {
+
+// A sweep has thousands of cases, so most get few runs. Those of a user's kernel that are small get
+// enough to show a fault that comes with the number of the run.
+Repeats sweep_repeats(const Contest& contest, const Variant& variant, uint32_t checked_runs) {
+  constexpr uint32_t kFew = 3;
+  constexpr uint64_t kSmallWork = 2;
+  const uint32_t few = std::min(kFew, checked_runs);
+  if (!variant.custom) return {few, checked_runs / 4, 2 * kNsPerMs};
+  return {contest.shape().work <= kSmallWork ? checked_runs : few, 8 * checked_runs, 30 * kNsPerMs};
+}
+
+}  // namespace
+
+void verify_cases(Contest& contest, Device& device, const MeasurePolicy& policy) {
+  // On a software device this is not about watchdogs: it leaves out sizes that would take too long.
+  constexpr double kGeneratedLimitNs = 400 * kNsPerMs;
+  const bool is_generated = contest.workload().is_generated;
+  const std::optional<double> limit_ns =
+      is_generated ? policy.max_run_ns.value_or(kGeneratedLimitNs) : policy.max_run_ns;
+  skip_by_trial(contest, device, limit_ns);
+  contest.load();
+  contest.check_timed_input();
+  skip_by_first_run(contest, limit_ns);
+  contest.repeat([&](const Variant& variant) {
+    return is_generated ? sweep_repeats(contest, variant, policy.checked_runs)
+                        : usual_repeats(variant, policy.checked_runs);
+  });
+  contest.check_other_inputs(Thoroughness::kVerify);
+}
+
+}  // namespace gpubench
