@@ -4,6 +4,7 @@
 
 #include "bench/conformance.hpp"
 #include "bench/contest_queue.hpp"
+#include "support/fingerprint.hpp"
 #include "support/log.hpp"
 
 namespace gpubench {
@@ -21,6 +22,15 @@ void Campaign::time_with(const MeasurePolicy& policy) {
 }
 
 void Campaign::verify_with(const MeasurePolicy& policy) { policy_ = policy; }
+
+uint64_t Campaign::code_fingerprint(const Plan& plan) {
+  open();
+  std::vector<uint64_t> parts;
+  for (const Pass& pass : plan.passes)
+    parts.insert(parts.end(),
+                 {device_->pipeline(pass.kernel)->fingerprint, pass.kernel.subgroup_size});
+  return hash_of(parts);
+}
 
 void Campaign::open() {
   if (!device_) device_ = open_();
@@ -122,7 +132,7 @@ void Campaign::settle(const Contest& contest, const std::string& failure,
   if (!any_blamed() && std::ranges::count(results, Status::kOk, &CaseResult::status) == 1) {
     std::ranges::find(results, Status::kOk, &CaseResult::status)->fail(Status::kError, failure);
   }
-  Workload rest{workload.name, workload.primitive, workload.given, {}, workload.is_generated};
+  Workload rest{workload.name, workload.primitive, workload.given, {}, workload.origin};
   for (size_t index = 0; index < results.size(); ++index) {
     if (results[index].status == Status::kOk) {
       rest.cases.push_back(workload.cases[index]);

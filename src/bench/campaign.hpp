@@ -25,6 +25,9 @@ class Campaign {
   void time_with(const MeasurePolicy& policy);
   void verify_with(const MeasurePolicy& policy);
 
+  // The same for plans whose kernels compile to the same code. Throws what compiling does.
+  [[nodiscard]] uint64_t code_fingerprint(const Plan& plan);
+
   // Throws DeviceError only if the device cannot be opened again. A user's kernel that is invalid
   // throws InputError, before any case has run where the first case of its kind shows that.
   void run(std::span<const Workload> workloads, const Listener& listener);

@@ -18,18 +18,17 @@ Repeats sweep_repeats(const Contest& contest, const Variant& variant, uint32_t c
 }  // namespace
 
 void verify_cases(Contest& contest, Device& device, const MeasurePolicy& policy) {
-  // On a software device this is not about watchdogs: it leaves out sizes that would take too long.
-  constexpr double kGeneratedLimitNs = 400 * kNsPerMs;
-  const bool is_generated = contest.workload().is_generated;
-  const std::optional<double> limit_ns =
-      is_generated ? policy.max_run_ns.value_or(kGeneratedLimitNs) : policy.max_run_ns;
+  constexpr double kQuickNs = 400 * kNsPerMs;
+  const Origin origin = contest.workload().origin;
+  std::optional<double> limit_ns = policy.max_run_ns;
+  if (origin == Origin::kSweepIfQuick && !limit_ns) limit_ns = kQuickNs;
   skip_by_trial(contest, device, limit_ns);
   contest.load();
   contest.check_timed_input();
   skip_by_first_run(contest, limit_ns);
   contest.repeat([&](const Variant& variant) {
-    return is_generated ? sweep_repeats(contest, variant, policy.checked_runs)
-                        : usual_repeats(variant, policy.checked_runs);
+    return origin == Origin::kConfig ? usual_repeats(variant, policy.checked_runs)
+                                     : sweep_repeats(contest, variant, policy.checked_runs);
   });
   contest.check_other_inputs(Thoroughness::kVerify);
 }

@@ -12,15 +12,12 @@ namespace {
 
 constexpr uint64_t kFirstTrialWork = uint64_t{1} << 17;
 
-// Some drivers compile during the first dispatch, and the host may be held up in any.
-double quickest_run_ns(Job& job, double enough_ns) {
-  constexpr int kMoreRuns = 2;
-  double quickest_ns = job.last_run_ns();
-  for (int run = 0; run < kMoreRuns && quickest_ns > enough_ns; ++run) {
-    job.run();
-    quickest_ns = std::min(quickest_ns, job.last_run_ns());
-  }
-  return quickest_ns;
+// Some drivers compile during the first dispatch, so a run that was over the limit gets another
+// try.
+double quickest_run_ns(Job& job, double limit_ns) {
+  const double first_ns = job.last_run_ns();
+  if (first_ns > limit_ns) job.run();
+  return std::min(first_ns, job.last_run_ns());
 }
 
 [[noreturn]] void skip_as_slow(const std::string& finding, double limit_ns) {
@@ -36,7 +33,7 @@ class Trials {
   Trials(const Problem& problem, Device& device) : problem_(problem), device_(device) {}
 
   // Nothing if the variant cannot run so small a problem, which says nothing of the real one.
-  std::optional<double> time(const Contest::Entrant& entrant, uint64_t factor, double enough_ns) {
+  std::optional<double> time(const Contest::Entrant& entrant, uint64_t factor, double limit_ns) {
     try {
       if (factor != factor_) make(factor);
       // With the options chosen for the full size, the trial runs the very same kernels.
@@ -44,7 +41,7 @@ class Trials {
               make_plan(*entrant.spec->variant, *smaller_, device_.info(), entrant.result.params),
               workspace_->buffers());
       job.run();
-      return quickest_run_ns(job, enough_ns);
+      return quickest_run_ns(job, limit_ns);
     } catch (const Unsupported&) {
       return std::nullopt;
     }
@@ -82,10 +79,10 @@ void skip_by_trial(Contest& contest, Device& device, std::optional<double> limit
   const LoggedPhase phase("trial runs");
   Trials trials(contest.problem(), device);
   contest.for_each_standing([&](const Contest::Entrant& entrant) {
-    if (entrant.spec->variant->custom && !contest.workload().is_generated) return;
+    if (entrant.spec->variant->custom && contest.workload().origin == Origin::kConfig) return;
     for (uint64_t factor = std::bit_floor(contest.shape().work / kFirstTrialWork); factor > 1;) {
       const auto scale = static_cast<double>(factor);
-      const auto trial_ns = trials.time(entrant, factor, *limit_ns / scale);
+      const auto trial_ns = trials.time(entrant, factor, *limit_ns);
       if (!trial_ns || *trial_ns * scale <= *limit_ns) return;
       if (*trial_ns > *limit_ns) {
         skip_as_slow(

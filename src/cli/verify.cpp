@@ -69,7 +69,8 @@ ExitCode verify(const VerifyArguments& arguments, const Tool& tool) {
       tool, arguments.device, arguments.output, [&](Campaign& campaign, ResultPlace& place) {
         const DeviceInfo& device = campaign.device_info();
         campaign.verify_with(MeasurePolicy(resolve_measure(given.measure, device)));
-        Config config = sweep_cases(given, subjects, device, arguments.depth);
+        const auto fingerprint = [&](const Plan& plan) { return campaign.code_fingerprint(plan); };
+        Config config = sweep_cases(given, subjects, device, fingerprint, arguments.depth);
         arguments.filter.apply(config);
         return verify_on(campaign, tool, config, expected, place);
       });

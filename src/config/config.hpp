@@ -16,13 +16,17 @@ struct CaseSpec {
   Settings options;  // only those that the user gave
 };
 
+// Who chose a workload's size: the user, or the sweep of `verify`, which tries some sizes only
+// where the device is quick enough.
+enum class Origin : uint8_t { kConfig, kSweep, kSweepIfQuick };
+
 // One problem, and the cases that share it.
 struct Workload {
   std::string name;
   const Primitive* primitive = nullptr;
   Settings given;
   std::vector<CaseSpec> cases;
-  bool is_generated = false;  // by `verify`, and so not of a size that the user chose
+  Origin origin = Origin::kConfig;
 
   // Ids hold only what the user gave, so that they are the same on every device and in every
   // release.
@@ -30,7 +34,7 @@ struct Workload {
   [[nodiscard]] std::string id_of(const CaseSpec& spec) const;
 
   [[nodiscard]] Workload with_only(const CaseSpec& spec) const {
-    return {name, primitive, given, {spec}, is_generated};
+    return {name, primitive, given, {spec}, origin};
   }
 };
 

@@ -14,6 +14,10 @@ namespace {
 
 constexpr uint64_t kLargestWord = std::numeric_limits<uint32_t>::max();
 constexpr uint64_t kLargestFormula = uint64_t{1} << 50;
+constexpr uint64_t kUsualTile = 256;
+// A carry that replaces the last one, where it should add to it, is first wrong in the third
+// stride.
+constexpr uint64_t kStrides = 3;
 
 void add_numeric(const Defines& macros, Variables& variables) {
   for (const auto& [name, text] : macros) {
@@ -192,20 +196,46 @@ class CustomPlanner {
     return tile > 0 && tile < kMostElements ? std::optional(tile) : std::nullopt;
   }
 
+  // The group's size is in the shader, but a macro or a constant usually sets it.
+  [[nodiscard]] uint64_t likely_group_size() const {
+    uint64_t threads = kUsualTile;
+    for (const auto& [name, value] : variables_) {
+      if (name != "size" && (value == 512 || value == 1024))
+        threads = std::max(threads, static_cast<uint64_t>(value));
+    }
+    return threads;
+  }
+
+  // Where a pass's groups stop growing with the size, they stride over the input.
+  void note_stride(const CustomPass& pass, const Formula& groups) {
+    Variables variables = variables_for(pass);
+    variables["size"] = kMostElements;
+    const double most = std::ceil(groups.value(variables));
+    variables["size"] = kMostElements / 2;
+    if (most >= 1 && most <= kLargestWord && std::ceil(groups.value(variables)) == most)
+      planner_.depth(kStrides * static_cast<uint64_t>(most) * likely_group_size());
+  }
+
   void note_tiles() {
-    constexpr uint64_t kUsualTile = 256;
+    constexpr uint64_t kLargestTile = 1 << 20;
+    constexpr size_t kPassesOfTwoLevels = 3;
     std::vector<uint64_t> tiles;
     for (const CustomPass& pass : custom_.passes) {
-      if (const auto tile = pass.groups ? tile_of(pass, *pass.groups) : std::nullopt)
-        tiles.push_back(*tile);
+      if (!pass.groups) continue;
+      note_stride(pass, *pass.groups);
+      if (const auto tile = tile_of(pass, *pass.groups)) tiles.push_back(*tile);
     }
     for (const uint64_t tile : tiles.empty() ? std::vector{kUsualTile} : tiles) {
       planner_.edge(tile);
-      planner_.edge(tile * tile);      // where the tiles' totals fill a tile
-      planner_.edge(3 * tile * tile);  // a carry must survive two steps over those totals
-      planner_.edge(tile * tile * tile);
+      planner_.edge(tile * tile);  // where the tiles' totals fill a tile
     }
-    if (!tiles.empty()) planner_.tile_edges(tiles.front());
+    if (tiles.empty()) return;
+    const uint64_t tile = tiles.front();
+    planner_.tile_edges(tile);
+    if (tile > kLargestTile || custom_.passes.size() == 1) return;
+    // A later pass takes the tiles' totals a group or a tile at a time.
+    planner_.depth(kStrides * tile * std::min(tile, likely_group_size()));
+    if (custom_.passes.size() > kPassesOfTwoLevels) planner_.depth(tile * tile * tile + tile);
   }
 
   const CustomPasses& custom_;

@@ -87,9 +87,10 @@ struct Plan {
   // Untimed, before each checked run: lets a peer have its input in the form that it prefers.
   std::vector<Pass> preparation;
   std::optional<HostFinish> host_finish;
-  Settings options;             // as given, or as chosen for this device
-  std::vector<uint64_t> edges;  // the sizes at which the plan's shape changes, for `verify`
-  uint64_t tile = 0;            // inputs that a group takes, or 0
+  Settings options;              // as given, or as chosen for this device
+  std::vector<uint64_t> edges;   // the sizes at which the plan's shape changes, for `verify`
+  std::vector<uint64_t> depths;  // sizes that take a loop or a level through several strides
+  uint64_t tile = 0;             // inputs that a group takes, or 0
 };
 
 }  // namespace gpubench

@@ -64,6 +64,7 @@ class Planner {
   // Says that a group takes `size` inputs, so that `verify` tries sizes around each boundary.
   void tile_edges(uint64_t size);
   void edge(uint64_t size) { plan_.edges.push_back(size); }
+  void depth(uint64_t size) { plan_.depths.push_back(size); }
 
   [[nodiscard]] Plan finish() && { return std::move(plan_); }
 

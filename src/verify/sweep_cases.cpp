@@ -17,8 +17,7 @@ namespace {
 // Other than with its defaults, a variant meets one input in so many with each row of options.
 constexpr size_t kInputStride = 5;
 
-// Past 2^16 by three strides, and on to past 2^24. Whatever the stride of a loop or the width of a
-// level, one of these takes several. None is a multiple of a likely tile.
+// From past 2^16 to past 2^24. None is a multiple of a likely tile.
 constexpr std::array<uint64_t, 4> kLargeSizes{200'003, 1'100'009, 4'300'013, 17'500'001};
 
 std::vector<Value> values_to_try(const Parameter& parameter) {
@@ -37,10 +36,11 @@ std::vector<Value> values_to_try(const Parameter& parameter) {
 
 class SubjectSweep {
  public:
-  SubjectSweep(const Subject& subject, const DeviceInfo& device)
+  SubjectSweep(const Subject& subject, const DeviceInfo& device, const CodeFingerprint& fingerprint)
       : subject_(subject),
         primitive_(*subject.primitive),
         device_(device),
+        fingerprint_(fingerprint),
         smallest_(primitive_.awkward_inputs({}).front()) {}
 
   void add_to(Config& config, SweepDepth depth) {
@@ -55,26 +55,26 @@ class SubjectSweep {
       for (size_t input = row % stride; input < inputs.size(); input += stride) {
         add_case(config, rows[row].with(inputs[input]));
       }
-      for (const uint64_t size : large_sizes_for(row == 0)) {
-        for (const Settings& input : primitive_.large_inputs(size)) {
-          if (is_valid(rows[row].with(input))) add_case(config, rows[row].with(input));
-        }
-      }
+      add_large_cases(config, rows[row], row == 0);
     }
     for (const auto& [reason, row] : refused_) add_case(config, row.with(smallest_));
   }
 
  private:
-  [[nodiscard]] std::vector<Factor> factors() const {
+  [[nodiscard]] std::vector<Factor> factors() {
     std::vector<Factor> factors;
     // A user's kernel need only solve the problem that its config states.
     const Parameters problem = subject_.variant->custom ? Parameters() : primitive_.parameters;
     for (const Parameters& parameters : {problem, subject_.variant->options}) {
       for (const Parameter* parameter : parameters) {
         if (describes_input(parameter->name) || subject_.fixed.has(*parameter)) continue;
-        if (auto values = values_to_try(*parameter); !values.empty()) {
-          factors.push_back({parameter->name, std::move(values)});
+        std::vector<Value> values = values_to_try(*parameter);
+        if (subject_.variant->custom) {
+          std::erase_if(values, [&](const Value& value) {
+            return leaves_code_alone(parameter->name, value);
+          });
         }
+        if (!values.empty()) factors.push_back({parameter->name, std::move(values)});
       }
     }
     // Covering the largest factors first takes the fewest rows.
@@ -96,11 +96,34 @@ class SubjectSweep {
     }
   }
 
-  // A built-in variant states its own edges, so it needs only the size that tests its arithmetic.
-  [[nodiscard]] std::span<const uint64_t> large_sizes_for(bool has_defaults) const {
-    const std::span<const uint64_t> sizes = kLargeSizes;
-    if (subject_.variant->custom) return has_defaults ? sizes : sizes.first(1);
-    return sizes.last(has_defaults && !device_.is_software() ? 1 : 0);
+  void add_large_cases(Config& config, const Settings& row, bool has_defaults) {
+    const auto add = [&](uint64_t size, Origin origin) {
+      for (const Settings& input : primitive_.large_inputs(size)) {
+        if (is_valid(row.with(input))) add_case(config, row.with(input), origin);
+      }
+    };
+    // A built-in variant states all its edges, so it needs only the size that tests its indices.
+    if (!subject_.variant->custom) {
+      if (has_defaults && !device_.is_software()) add(kLargeSizes.back(), Origin::kSweepIfQuick);
+      return;
+    }
+    add(kLargeSizes.front(), Origin::kSweep);
+    if (!has_defaults) return;
+    for (const uint64_t depth : plan_for(row).value_or(Plan{}).depths) {
+      if (depth > kLargeSizes.front() && depth < kLargeSizes.back()) add(depth + 1, Origin::kSweep);
+    }
+    for (const uint64_t size : std::span(kLargeSizes).subspan(1)) add(size, Origin::kSweepIfQuick);
+  }
+
+  // Most of the users' kernels have no look-back to withhold from, or one size of subgroup.
+  bool leaves_code_alone(std::string_view option, const Value& value) {
+    const auto usual = plan_for(subject_.fixed);
+    const auto other = plan_for(Settings(subject_.fixed).put(option, value));
+    try {
+      return usual && other && fingerprint_(*usual) == fingerprint_(*other);
+    } catch (const Unsupported&) {
+      return false;
+    }
   }
 
   [[nodiscard]] bool is_valid(const Settings& settings) const {
@@ -120,18 +143,19 @@ class SubjectSweep {
     return primitive_.awkward_inputs(edges);
   }
 
-  void add_case(Config& config, const Settings& settings) const {
+  void add_case(Config& config, const Settings& settings, Origin origin = Origin::kSweep) const {
     config.workloads.push_back(
         {.name = subject_.name,
          .primitive = &primitive_,
          .given = settings.only(primitive_.parameters),
          .cases = {{subject_.variant, settings.only(subject_.variant->options)}},
-         .is_generated = true});
+         .origin = origin});
   }
 
   const Subject& subject_;
   const Primitive& primitive_;
   const DeviceInfo& device_;
+  const CodeFingerprint& fingerprint_;
   Settings smallest_;
   std::map<std::string, Settings> refused_;
 };
@@ -172,8 +196,9 @@ std::vector<Subject> subjects_of(const Config& config) {
 }
 
 Config sweep_cases(Config config, const std::vector<Subject>& subjects, const DeviceInfo& device,
-                   SweepDepth depth) {
-  for (const Subject& subject : subjects) SubjectSweep(subject, device).add_to(config, depth);
+                   const CodeFingerprint& fingerprint, SweepDepth depth) {
+  for (const Subject& subject : subjects)
+    SubjectSweep(subject, device, fingerprint).add_to(config, depth);
   std::set<std::string> ids;
   config.keep_cases([&](const std::string& id) { return ids.insert(id).second; });
   return config;

@@ -27,9 +27,12 @@ struct SweepDepth {
   uint64_t seed = 1;  // chooses the share
 };
 
+// The same for plans whose kernels compile to the same code.
+using CodeFingerprint = std::function<uint64_t(const Plan&)>;
+
 // Adds a workload for each case to the config's own. What the device cannot run appears once for
 // each reason, to be skipped.
 Config sweep_cases(Config config, const std::vector<Subject>& subjects, const DeviceInfo& device,
-                   SweepDepth depth);
+                   const CodeFingerprint& fingerprint, SweepDepth depth);
 
 }  // namespace gpubench
