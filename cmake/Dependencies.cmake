@@ -2,6 +2,8 @@
 # machine. The Vulkan loader is opened at run time.
 find_package(Threads REQUIRED)
 find_path(BOOST_INCLUDE_DIR boost/math/distributions.hpp REQUIRED)
+find_library(BOOST_FILESYSTEM_LIBRARY NAMES libboost_filesystem.a boost_filesystem REQUIRED)
+find_package(PkgConfig REQUIRED)
 find_package(CLI11 REQUIRED)
 find_package(fmt REQUIRED)
 find_package(nlohmann_json 3.10 REQUIRED)
@@ -45,3 +47,16 @@ target_link_libraries(shaderc_library INTERFACE ${shaderc_parts} ${shaderc_parts
 
 add_library(boost_headers INTERFACE)
 target_include_directories(boost_headers SYSTEM INTERFACE ${BOOST_INCLUDE_DIR})
+
+# Makes the target NAME_library from the archive libNAME.a, and from what pkg-config says it needs.
+function(gpubench_static_library name package)
+  pkg_check_modules(${name} REQUIRED ${package})
+  find_library(${name}_ARCHIVE NAMES lib${name}.a ${name} HINTS ${${name}_LIBRARY_DIRS} REQUIRED)
+  list(REMOVE_ITEM ${name}_LIBRARIES ${name})
+  add_library(${name}_library INTERFACE)
+  target_include_directories(${name}_library SYSTEM INTERFACE ${${name}_INCLUDE_DIRS})
+  target_link_libraries(${name}_library INTERFACE ${${name}_ARCHIVE} ${${name}_LIBRARIES})
+endfunction()
+gpubench_static_library(re2 re2)
+gpubench_static_library(utf8proc libutf8proc)
+target_compile_definitions(utf8proc_library INTERFACE UTF8PROC_STATIC)

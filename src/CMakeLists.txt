@@ -30,7 +30,8 @@ gpubench_embed(embedded_page ${CMAKE_CURRENT_SOURCE_DIR}/report/page
 gpubench_embed(embedded_charts ${CHART_JS_DIR} chart.min.js)
 
 gpubench_module(support
-  LIBRARIES gpubench_generated fmt::fmt-header-only spdlog_headers xxhash_headers Threads::Threads)
+  LIBRARIES gpubench_generated fmt::fmt-header-only spdlog_headers xxhash_headers Threads::Threads
+            boost_headers ${BOOST_FILESYSTEM_LIBRARY} re2_library utf8proc_library)
 gpubench_module(model IMPORTS support)
 gpubench_module(datafile IMPORTS support)
 gpubench_module(primitives IMPORTS support model datafile)
