@@ -7,6 +7,7 @@
 #include <spdlog/sinks/stdout_color_sinks.h>
 
 #include "support/platform.hpp"
+#include "support/text.hpp"
 
 namespace gpubench {
 namespace {
@@ -33,7 +34,8 @@ spdlog::logger& logger() {
 void set_log_level(LogLevel level) { logger().set_level(spdlog_level(level)); }
 
 void log_message(LogLevel level, std::string_view message) {
-  logger().log(spdlog_level(level), message);
+  // Messages quote names, paths and shaders.
+  logger().log(spdlog_level(level), printable_lines(message));
 }
 
 LoggedPhase::~LoggedPhase() {

@@ -7,6 +7,7 @@
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
+#include <utf8proc.h>
 
 namespace gpubench {
 namespace {
@@ -41,6 +42,34 @@ size_t name_distance(std::string_view found, std::string_view name) {
     }
   }
   return row.back();
+}
+
+bool is_control(int32_t code) {
+  const auto within = [&](int32_t first, int32_t last) { return code >= first && code <= last; };
+  // C0; DEL and C1; the line separators and the overrides of direction; the isolates of direction.
+  return code < 0x20 || within(0x7F, 0x9F) || within(0x2028, 0x202E) || within(0x2066, 0x2069);
+}
+
+std::string with_controls_replaced(std::string_view text, std::string (*replacement)(int32_t)) {
+  const auto is_plain = [](char letter) { return letter >= 0x20 && letter < 0x7F; };
+  std::string result;
+  while (true) {
+    const auto plain = static_cast<size_t>(std::ranges::find_if_not(text, is_plain) - text.begin());
+    result += text.substr(0, plain);
+    text.remove_prefix(plain);
+    if (text.empty()) return result;
+    int32_t code = 0;
+    const auto bytes =
+        utf8proc_iterate(reinterpret_cast<const uint8_t*>(text.data()), std::ssize(text), &code);
+    if (bytes < 0) {
+      result += "\xEF\xBF\xBD";
+    } else if (is_control(code)) {
+      result += replacement(code);
+    } else {
+      result += text.substr(0, bytes);
+    }
+    text.remove_prefix(std::max<ptrdiff_t>(bytes, 1));
+  }
 }
 
 }  // namespace
@@ -98,9 +127,19 @@ std::vector<std::string_view> split(std::string_view text, char separator) {
 }
 
 std::string printable(std::string_view text) {
-  std::string result(text);
-  std::ranges::replace_if(result, [](unsigned char c) { return c < ' ' || c == 0x7F; }, ' ');
-  return result;
+  return with_controls_replaced(text, [](int32_t) -> std::string { return " "; });
+}
+
+std::string printable_lines(std::string_view text) {
+  return with_controls_replaced(
+      text, [](int32_t code) -> std::string { return code == '\n' ? "\n" : " "; });
+}
+
+std::string printable_json(std::string_view json) {
+  // Within a string, a line break is already an escape.
+  return with_controls_replaced(json, [](int32_t code) -> std::string {
+    return code == '\n' ? "\n" : fmt::format("\\u{:04x}", code);
+  });
 }
 
 std::string wrapped(std::string_view text, std::string_view indent, size_t width) {

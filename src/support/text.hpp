@@ -21,8 +21,13 @@ std::string_view trimmed(std::string_view text);
 std::string_view without_bom(std::string_view text);
 std::vector<std::string_view> split(std::string_view text, char separator);
 
-// Replaces control characters, so that a user's text cannot move a terminal's cursor.
+// Valid UTF-8 on one line, which cannot move a terminal's cursor or reorder what follows it. Each
+// character that could becomes a space, and each stray byte U+FFFD.
 std::string printable(std::string_view text);
+// The same, but with its line breaks.
+std::string printable_lines(std::string_view text);
+// JSON that means the same, with those characters as \u escapes.
+std::string printable_json(std::string_view json);
 
 // Breaks `text` at spaces into lines of at most `width` columns, each starting with `indent`.
 std::string wrapped(std::string_view text, std::string_view indent, size_t width);
