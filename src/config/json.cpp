@@ -96,7 +96,7 @@ Json parse_json(std::string_view text, const std::string& file, uint64_t most_va
 }
 
 std::string json_text(const Json& json, int indent) {
-  return json.dump(indent, ' ', false, Json::error_handler_t::replace);
+  return printable_json(json.dump(indent, ' ', false, Json::error_handler_t::replace));
 }
 
 Node Node::child(const Json& value, std::string_view key) const {

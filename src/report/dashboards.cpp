@@ -1,6 +1,7 @@
 #include "config/json.hpp"
 #include "report/exports.hpp"
 #include "report/terminal.hpp"
+#include "support/text.hpp"
 
 namespace gpubench {
 namespace {
@@ -87,7 +88,7 @@ std::string export_bencher(const RunResult& result) {
     // The format has no place for notes, so the mark is a measure of its own.
     if (each.is_unsteady()) rows[each.id]["unsteady"] = {{"value", 1}};
   }
-  return rows.dump(1) + "\n";
+  return printable_json(rows.dump(1)) + "\n";
 }
 
 }  // namespace gpubench
