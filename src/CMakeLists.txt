@@ -44,10 +44,11 @@ gpubench_module(config
 gpubench_module(results IMPORTS support model measure config)
 gpubench_module(report IMPORTS support model measure config results)
 gpubench_module(bench IMPORTS support model execute measure config results)
+gpubench_module(checkpoint IMPORTS support model config results bench)
 gpubench_module(verify IMPORTS support model custom config)
 gpubench_module(tune IMPORTS support model config results)
 gpubench_module(cli
-  IMPORTS support model execute measure config results report bench verify tune
+  IMPORTS support model execute measure config results report bench checkpoint verify tune
   LIBRARIES CLI11::CLI11)
 
 add_executable(gpubench main.cpp)

@@ -4,6 +4,8 @@
 
 #include "cli/commands.hpp"
 #include "support/embedded.hpp"
+#include "support/files.hpp"
+#include "support/forced_exit.hpp"
 #include "support/log.hpp"
 #include "support/platform.hpp"
 #include "support/text.hpp"
@@ -35,12 +37,11 @@ ExitCode failed(ExitCode code, std::string_view message) {
   return code;
 }
 
-}  // namespace
-
+// Turns what the action throws into a message and an exit code.
 ExitCode perform(const Action& action) {
   try {
     const ExitCode code = action();
-    if (std::fflush(stdout) != 0) return failed(ExitCode::kBadInput, "cannot write to stdout");
+    flush_stdout();
     return code;
   } catch (const Interrupted&) {
     return failed(ExitCode::kInterrupted, "interrupted");
@@ -49,11 +50,13 @@ ExitCode perform(const Action& action) {
   } catch (const std::bad_alloc&) {
     return failed(ExitCode::kDeviceError, "out of host memory");
   } catch (const std::exception& error) {
-    return failed(ExitCode::kDeviceError, error.what());
+    // fmt throws an error of its own when it cannot print.
+    return failed(std::ferror(stdout) != 0 ? ExitCode::kBadInput : ExitCode::kDeviceError,
+                  error.what());
   }
 }
 
-int run_command_line(const Tool& tool, int argc, char** argv) {
+ExitCode parse_and_act(const Tool& tool, int argc, char** argv) {
   CLI::App app{std::string(tool.summary), std::string(tool.name)};
   app.set_version_flag("--version",
                        fmt::format("{} {} ({})", tool.name, tool_version(), tool_commit()));
@@ -68,16 +71,27 @@ int run_command_line(const Tool& tool, int argc, char** argv) {
     command->add_flag_callback("-v,--verbose", [] { set_log_level(LogLevel::kDebug); }, "Log more");
   }
   if (argc > 1 && argv[1][0] != '-' && std::ranges::count(names, argv[1]) == 0) {
-    return static_cast<int>(failed(
-        ExitCode::kBadInput, fmt::format("found the command \"{}\"; expected {}",
-                                         printable(argv[1]), expected_names(argv[1], names))));
+    throw InputError("found the command \"{}\"; expected {}", printable(argv[1]),
+                     expected_names(argv[1], names));
   }
+  app.failure_message([](const CLI::App* failing, const CLI::Error& error) {
+    return printable_lines(CLI::FailureMessage::simple(failing, error));
+  });
   try {
     app.parse(argc, argv);
   } catch (const CLI::ParseError& error) {
-    return app.exit(error) == 0 ? 0 : static_cast<int>(ExitCode::kBadInput);
+    return app.exit(error) == 0 ? ExitCode::kDone : ExitCode::kBadInput;
   }
-  const auto code = static_cast<int>(perform(actions.at(app.get_subcommands().front())));
+  return actions.at(app.get_subcommands().front())();
+}
+
+}  // namespace
+
+int run_command_line(Tool tool, int argc, char** argv) {
+  report_failed_writes();
+  const std::jthread interrupts = watch_for_interrupts();
+  tool.arguments.assign(argv + std::min(argc, 1), argv + argc);
+  const auto code = static_cast<int>(perform([&] { return parse_and_act(tool, argc, argv); }));
   exit_now_if_needed(code);
   return code;
 }

@@ -2,7 +2,9 @@
 
 #include <functional>
 #include <memory>
+#include <string>
 #include <string_view>
+#include <vector>
 
 #include "execute/device.hpp"
 #include "model/primitive.hpp"
@@ -18,9 +20,10 @@ struct Tool {
       open_backend;  // only commands that need a device call it
   // Set for a peer, which only runs configs, with this variant in place of those that they name.
   std::function<Variant(const Primitive&)> peer_variant;
+  std::vector<std::string> arguments;  // those after the program's name; run_command_line sets them
 };
 
 // Returns the exit code.
-int run_command_line(const Tool& tool, int argc, char** argv);
+int run_command_line(Tool tool, int argc, char** argv);
 
 }  // namespace gpubench

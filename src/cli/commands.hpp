@@ -12,9 +12,6 @@ namespace gpubench {
 // Each declares a command's options, and returns what to do if it is the one chosen.
 using Action = std::function<ExitCode()>;
 
-// Turns what the action throws into a message and an exit code.
-ExitCode perform(const Action& action);
-
 Action declare_run(CLI::App& command, const Tool& tool);
 Action declare_verify(CLI::App& command, const Tool& tool);
 Action declare_tune(CLI::App& command, const Tool& tool);

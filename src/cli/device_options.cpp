@@ -1,11 +1,7 @@
 #include "cli/device_options.hpp"
 
-#include <regex>
-
 #include "config/reader.hpp"
-#include "execute/selection.hpp"
-#include "support/files.hpp"
-#include "support/log.hpp"
+#include "support/private_paths.hpp"
 
 namespace gpubench {
 
@@ -30,57 +26,14 @@ void DeviceArguments::declare(CLI::App& command) {
       "Write each compiled kernel into this folder");
 }
 
-void declare_result_output(CLI::App& command, std::string& argument) {
-  command.add_option("-o,--output", argument,
-                     "The result file, or - for stdout (default: a new file under results/)");
-}
-
-ExitCode on_each_device(const Tool& tool, const DeviceArguments& arguments,
-                        const std::string& output_argument,
-                        const std::function<ExitCode(Campaign&, ResultPlace&)>& work) {
-  const ResultPlace only_output(output_argument);
-  const auto backend = tool.open_backend();
-  const std::vector<size_t> indices = select_devices(backend->devices(), arguments.query);
-  catch_interrupts();
-  ExitCode gravest = ExitCode::kDone;
-  for (const size_t index : indices) {
-    ResultPlace output = indices.size() > 1 ? ResultPlace(output_argument, index) : only_output;
-    ExitCode code = ExitCode::kDeviceError;
-    try {
-      Campaign campaign([&] { return backend->open(index, arguments.options); });
-      code = work(campaign, output);
-    } catch (const DeviceError& error) {
-      log_message(LogLevel::kError, error.what());  // the other devices still get their turn
-    }
-    if (gravest != ExitCode::kWrongOutput && code != ExitCode::kDone) gravest = code;
-  }
-  return gravest;
-}
-
-void CaseFilter::declare(CLI::App& command) {
-  command.add_option("--filter", expression_, "Only the cases whose id matches this regex");
-}
-
-void CaseFilter::apply(Config& config) const {
-  if (expression_.empty()) return;
-  try {
-    const std::regex pattern(expression_, std::regex::icase);
-    // An id that is pasted in may hold a + or a dot.
-    config.keep_cases([&](const std::string& id) {
-      return id.find(expression_) != std::string::npos || std::regex_search(id, pattern);
-    });
-  } catch (const std::regex_error& error) {
-    throw InputError("--filter: \"{}\" is no regular expression (any text is .*): {}", expression_,
-                     error.what());
-  }
-  if (config.workloads.empty()) throw InputError("--filter: no case matches \"{}\"", expression_);
-}
-
 void ConfigArguments::declare(CLI::App& command) {
   command
-      .add_option("CONFIG", path,
-                  "A JSON file of workloads, a result, or quick, reference, headline or full")
-      ->required();
+      .add_option_function<std::string>(
+          "CONFIG",
+          [this](const std::string& given) { path = resolve_private_path(given).string(); },
+          "A JSON file of workloads, a result, or quick, reference, headline or full")
+      ->required()
+      ->check([](const std::string& given) { return given.empty() ? "it is empty" : ""; });
   declare_overrides(command);
   filter.declare(command);
 }
@@ -90,11 +43,18 @@ CLI::Option* ConfigArguments::declare_overrides(CLI::App& command) {
       ->allow_extra_args(false);
 }
 
-Config ConfigArguments::read(const Tool& tool, const std::string& output) const {
-  Config config = read_config(path, tool.catalogue, overrides);
-  for (const auto& file : config.files()) refuse_to_replace(file, output);
-  filter.apply(config);
-  return config;
+ConfigInputs read_inputs(const Tool& tool, const ConfigArguments& arguments,
+                         const DeviceOptions& options) {
+  ConfigInputs inputs;
+  if (arguments.text) {
+    inputs.config =
+        parse_config(*arguments.text, arguments.path, tool.catalogue, arguments.overrides);
+  } else if (!arguments.path.empty()) {
+    inputs.config = read_config(arguments.path, tool.catalogue, arguments.overrides);
+  }
+  inputs.files = inputs.config.files(options.kernel_folder);
+  arguments.filter.apply(inputs.config);
+  return inputs;
 }
 
 }  // namespace gpubench

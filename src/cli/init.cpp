@@ -27,18 +27,19 @@ ExitCode init(const InitArguments& arguments, const Catalogue& catalogue) {
     return std::filesystem::path(arguments.folder) / fmt::format("{}.{}", names[*index], extension);
   };
   const std::array paths{path_of("comp"), path_of("json")};
+  if (arguments.folder == "-") throw InputError("-o: init writes two files, so it needs a folder");
+  prepare_folder(arguments.folder.empty() ? "." : arguments.folder);
   for (const auto& path : paths) {
     if (std::error_code ignored; exists(symlink_status(path, ignored))) {
       throw InputError("{} exists already, so nothing was written; -o names another folder",
                        path.string());
     }
-    prepare_output(path);
   }
   for (const auto& path : paths) {
     const std::string_view text = embedded_kernels().at("starters/" + path.filename().string());
-    fmt::print("wrote {}\n", write_new_file(path, text).string());
+    fmt::print("wrote {}\n", printable(write_new_file(path, text).string()));
   }
-  fmt::print("Next: gpubench run {}\n", paths.back().string());
+  fmt::print("Next: gpubench run {}\n", printable(paths.back().string()));
   return ExitCode::kDone;
 }
 

@@ -1,24 +1,27 @@
 #include <unordered_set>
 
+#include "checkpoint/resume.hpp"
 #include "cli/commands.hpp"
-#include "cli/device_options.hpp"
-#include "cli/journal.hpp"
 #include "cli/progress.hpp"
-#include "cli/resume.hpp"
+#include "cli/result_options.hpp"
 #include "report/table.hpp"
 #include "results/reader.hpp"
 #include "support/files.hpp"
+#include "support/text.hpp"
 
 namespace gpubench {
 namespace {
 
 struct RunArguments {
   ConfigArguments config;
-  std::string output;
+  ResultArguments result;
   DeviceArguments device;
   bool dry_run = false;
   bool resume = false;
+  std::string attempt_folder;  // set in the child process of a run that resumes
 };
+
+constexpr const char* kAttemptOption = "--attempt";
 
 Config cases_to_run(const Tool& tool, Config config) {
   if (!tool.peer_variant) return config;
@@ -28,12 +31,12 @@ Config cases_to_run(const Tool& tool, Config config) {
   return config;
 }
 
-// `attempt` is null unless the run resumes.
+// There is no `attempt` unless the run resumes.
 ExitCode run_on(Campaign& campaign, const Tool& tool, Config config, const ResultPlace& place,
-                const Attempt* attempt) {
+                const ResultStarter& start_result, const std::optional<Attempt>& attempt) {
   config.measure = resolve_measure(config.measure, campaign.device_info());
-  RunResult start = start_result(tool, "run", campaign.device_info(), config, place);
-  if (attempt != nullptr) start = resumed_result(place, std::move(start));
+  RunResult start = start_result("run", config);
+  if (attempt) start = resumed_result(place, std::move(start));
   config = cases_to_run(tool, std::move(config));
   std::unordered_set<std::string> finished;
   for (const CaseResult& each : start.cases) finished.insert(each.id);
@@ -49,7 +52,7 @@ ExitCode run_on(Campaign& campaign, const Tool& tool, Config config, const Resul
               progress.show(journal.size() - finished.size(), next.id());
             },
         .finished = [&](const Workload&, CaseResult each) { journal.add(std::move(each)); }};
-    if (attempt != nullptr && attempt->after_crash)
+    if (attempt && attempt->is_after_crash())
       find_crashing_case(campaign, config, journal, listener, *attempt);
     campaign.run(config.workloads, listener);
   };
@@ -60,39 +63,57 @@ ExitCode run_on(Campaign& campaign, const Tool& tool, Config config, const Resul
 }
 
 // A result can stand for its config, and then names its own device.
-void aim_at_result(RunArguments& arguments) {
-  if (arguments.output.empty()) {
+void aim_at_result(RunArguments& arguments, std::span<const std::filesystem::path> inputs) {
+  std::string& output = arguments.result.output;
+  if (output.empty()) {
     if (!std::filesystem::exists(arguments.config.path))
       throw InputError("--resume: name the result with -o");
-    arguments.output = arguments.config.path;
+    output = arguments.config.path;
   }
-  if (!ResultPlace(arguments.output).is_file()) throw InputError("--resume: -o must name a file");
-  if (!std::filesystem::exists(arguments.output)) return;
-  const RunResult stored = read_result(arguments.output);
+  if (!ResultPlace(output, inputs).is_file()) throw InputError("--resume: -o must name a file");
+  if (!std::filesystem::exists(output)) return;
+  const RunResult stored = read_result(output);
   if (arguments.device.query.empty()) arguments.device.query = stored.device.uuid;
 }
 
+ExitCode resume_in_child(const std::string& config_path, const Tool& tool) {
+  const auto child_arguments = [&](const std::string& folder) {
+    std::vector<std::string> arguments = tool.arguments;
+    arguments.insert(std::ranges::find(arguments, "run") + 1, {kAttemptOption, folder});
+    return arguments;
+  };
+  return supervise(child_arguments, is_stream(config_path)
+                                        ? std::optional(read_file(config_path, kLargestResultBytes))
+                                        : std::nullopt);
+}
+
 ExitCode run(RunArguments arguments, const Tool& tool) {
-  const Config config = arguments.config.read(tool, arguments.output);
+  std::optional<Attempt> attempt;
+  if (!arguments.attempt_folder.empty()) {
+    arguments.config.text = attempt.emplace(arguments.attempt_folder).piped_config();
+  } else if (arguments.resume && !arguments.dry_run) {
+    return resume_in_child(arguments.config.path, tool);
+  }
+
+  ConfigInputs inputs = read_inputs(tool, arguments.config, arguments.device.options);
   if (arguments.dry_run) {
-    const Config listed = cases_to_run(tool, config);
+    const Config listed = cases_to_run(tool, inputs.config);
     for (const Workload& workload : listed.workloads) {
-      for (const CaseSpec& spec : workload.cases) fmt::print("{}\n", workload.id_of(spec));
+      for (const CaseSpec& spec : workload.cases)
+        fmt::print("{}\n", printable(workload.id_of(spec)));
     }
     return ExitCode::kDone;
   }
-  const auto run_all = [&](const Attempt* attempt) {
-    return on_each_device(tool, arguments.device, arguments.output,
-                          [&](Campaign& campaign, ResultPlace& place) {
-                            return run_on(campaign, tool, config, place, attempt);
-                          });
-  };
-  if (!arguments.resume) {
-    refuse_to_replace(arguments.config.path, arguments.output);
-    return run_all(nullptr);
+  if (attempt) {
+    aim_at_result(arguments, inputs.files);  // refuses to replace anything but a result
+  } else {
+    inputs.files.emplace_back(arguments.config.path);
   }
-  aim_at_result(arguments);
-  return supervise([&](const Attempt& attempt) { return run_all(&attempt); });
+  return on_each_device(
+      tool, arguments.device, arguments.result, inputs.files,
+      [&](Campaign& campaign, const ResultPlace& place, const ResultStarter& start_result) {
+        return run_on(campaign, tool, inputs.config, place, start_result, attempt);
+      });
 }
 
 }  // namespace
@@ -100,11 +121,12 @@ ExitCode run(RunArguments arguments, const Tool& tool) {
 Action declare_run(CLI::App& command, const Tool& tool) {
   auto arguments = std::make_shared<RunArguments>();
   arguments->config.declare(command);
-  declare_result_output(command, arguments->output);
+  arguments->result.declare(command);
   arguments->device.declare(command);
   command.add_flag("--dry-run", arguments->dry_run, "Check the config and list its cases");
   command.add_flag("--resume", arguments->resume,
                    "Finish the result named by -o, or given as CONFIG, and get past crashes");
+  command.add_option(kAttemptOption, arguments->attempt_folder)->group("");  // hidden
   return [arguments, &tool] { return run(*arguments, tool); };
 }
 

@@ -1,3 +1,5 @@
+#include "bench/campaign.hpp"
+#include "checkpoint/draft.hpp"
 #include "cli/commands.hpp"
 #include "cli/device_options.hpp"
 #include "cli/progress.hpp"
@@ -39,10 +41,9 @@ std::string tuning_text(const Tuning& tuning) {
 }
 
 // Replaces each workload's cases with the best of each variant, and saves after each workload.
-ExitCode tune_on(Campaign& campaign, Config config, const std::string& output) {
+ExitCode tune_on(Campaign& campaign, Config config, Draft& output) {
   campaign.time_with(MeasurePolicy(resolve_measure(config.measure, campaign.device_info())));
   const Race race = [&](const Workload& workload) { return campaign.run(workload); };
-  const bool to_stdout = output == "-";
   const Progress progress(config.workloads.size());
   size_t done = 0;
   bool any_wrong = false;
@@ -52,30 +53,34 @@ ExitCode tune_on(Campaign& campaign, Config config, const std::string& output) {
     const std::vector<Tuning> tunings =
         tune_workload(workload, campaign.device_info().limits, race);
     workload.cases.clear();
-    progress.clear();
+    std::string text;
     for (const Tuning& tuning : tunings) {
       workload.cases.push_back(tuning.chosen);
       any_wrong |= std::ranges::count(tuning.failed, Status::kWrong, &CaseResult::status) > 0;
       any_timed |= tuning.after.timing.has_value();
-      fmt::print(to_stdout ? stderr : stdout, "{}", tuning_text(tuning));
+      text += tuning_text(tuning);
     }
-    if (!to_stdout || done == config.workloads.size())
-      write_output(output, config_text(config, std::filesystem::path(output).parent_path()));
+    // Saving comes first, since printing into a closed pipe ends the process.
+    output.update(config_text(config, output.folder()));
+    progress.clear();
+    std::fputs(text.c_str(), output.is_stdout() ? stderr : stdout);
   }
   if (any_wrong) return ExitCode::kWrongOutput;
   return any_timed ? ExitCode::kDone : ExitCode::kDeviceError;
 }
 
 ExitCode tune(const TuneArguments& arguments, const Tool& tool) {
-  const Config config = arguments.config.read(tool, arguments.output);
-  refuse_to_replace(arguments.config.path, arguments.output);
-  if (arguments.output != "-") prepare_output(arguments.output);
+  ConfigInputs inputs = read_inputs(tool, arguments.config, arguments.device.options);
+  inputs.files.emplace_back(arguments.config.path);
+  for (const auto& input : inputs.files) refuse_to_replace(input, arguments.output);
+  Draft output(arguments.output);
   const auto backend = tool.open_backend();
   const std::vector<size_t> indices = select_devices(backend->devices(), arguments.device.query);
   if (indices.size() > 1) throw InputError("--device: tune writes a config for one device");
-  catch_interrupts();
   Campaign campaign([&] { return backend->open(indices.front(), arguments.device.options); });
-  return tune_on(campaign, config, arguments.output);
+  ExitCode code = ExitCode::kDone;
+  output.keep([&] { code = tune_on(campaign, inputs.config, output); });
+  return code;
 }
 
 }  // namespace

@@ -1,6 +1,7 @@
 #include "config/config.hpp"
 
 #include "custom/custom_variant.hpp"
+#include "support/included_files.hpp"
 
 namespace gpubench {
 namespace {
@@ -23,17 +24,27 @@ size_t Config::case_count() const {
   return count;
 }
 
-std::set<std::filesystem::path> Config::files() const {
-  std::set<std::filesystem::path> files;
+std::vector<std::filesystem::path> Config::files(
+    const std::optional<std::filesystem::path>& kernel_folder) const {
+  std::vector<std::filesystem::path> files;
+  std::vector<std::filesystem::path> kernels;
+  std::set<std::filesystem::path> data_seen;
+  std::set<const CustomPasses*> variants_seen;
   for (const Workload& workload : workloads) {
     for (const auto& [name, value] : workload.given.values()) {
-      if (const auto* file = std::get_if<FilePath>(&value)) files.insert(file->path);
+      const auto* file = std::get_if<FilePath>(&value);
+      if (file == nullptr) continue;
+      std::error_code ignored;
+      if (data_seen.insert(weakly_canonical(file->path, ignored)).second)
+        files.push_back(file->path);
     }
     for (const CaseSpec& spec : workload.cases) {
-      if (!spec.variant->custom) continue;
-      for (const CustomPass& pass : spec.variant->custom->passes) files.insert(pass.kernel);
+      const CustomPasses* custom = spec.variant->custom.get();
+      if (custom == nullptr || !variants_seen.insert(custom).second) continue;
+      for (const CustomPass& pass : custom->passes) kernels.push_back(pass.kernel);
     }
   }
+  std::ranges::move(with_included_files(kernels, kernel_folder), std::back_inserter(files));
   return files;
 }
 

@@ -3,6 +3,7 @@
 
 #include <filesystem>
 #include <memory>
+#include <optional>
 #include <set>
 #include <string>
 #include <vector>
@@ -43,8 +44,10 @@ struct Config {
   std::vector<Workload> workloads;
 
   [[nodiscard]] size_t case_count() const;
-  // The kernels and data files that it names.
-  [[nodiscard]] std::set<std::filesystem::path> files() const;
+  // The data files and kernels that its cases read, with all that those include, in the order of
+  // the cases. `kernel_folder` holds replacements for built-in kernels.
+  [[nodiscard]] std::vector<std::filesystem::path> files(
+      const std::optional<std::filesystem::path>& kernel_folder = std::nullopt) const;
 
   // Drops the cases whose ids do not satisfy `wanted`, and workloads left with none.
   void keep_cases(const std::function<bool(const std::string& id)>& wanted);

@@ -2,7 +2,9 @@
 
 #include <algorithm>
 #include <atomic>
+#include <condition_variable>
 #include <future>
+#include <mutex>
 #include <thread>
 #include <vector>
 
@@ -33,6 +35,13 @@ void parallel_ranges(uint64_t size, uint64_t block,
                      const std::function<void(uint64_t, uint64_t)>& task) {
   parallel_for(divide_up(size, block),
                [&](uint64_t index) { task(index * block, std::min(size, (index + 1) * block)); });
+}
+
+bool sleep_unless_stopped(const std::stop_token& stop, std::chrono::nanoseconds time) {
+  std::mutex mutex;
+  std::unique_lock lock(mutex);
+  std::condition_variable_any().wait_for(lock, stop, time, [] { return false; });
+  return !stop.stop_requested();
 }
 
 }  // namespace gpubench

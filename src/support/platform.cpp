@@ -1,31 +1,35 @@
 #include "support/platform.hpp"
 
+#include <algorithm>
 #include <atomic>
 #include <csignal>
 #include <cstdlib>
 #include <fstream>
-#include <memory>
-#include <system_error>
+#include <mutex>
 #include <thread>
 
+#include <boost/dll/runtime_symbol_info.hpp>
+#include <boost/process/args.hpp>
+#include <boost/process/child.hpp>
+#include <boost/process/exe.hpp>
+#include <boost/process/extend.hpp>
+#include <fcntl.h>
 #include <fmt/format.h>
-#include <sys/mman.h>
+#include <pwd.h>
 #include <sys/prctl.h>
 #include <sys/resource.h>
 #include <sys/utsname.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include "support/numbers.hpp"
+#include "support/numeric.hpp"
+
 namespace gpubench {
 namespace {
 
 std::atomic<bool> interrupt_seen = false;
 std::atomic<bool> exit_handlers_forbidden = false;
-
-void note_interrupt(int signal) {
-  interrupt_seen = true;
-  std::signal(signal, SIG_DFL);
-}
 
 // The number after `key` in a file of /proc or /sys. Without a key, the file's first.
 std::optional<uint64_t> number_in(const char* path, std::string_view key = "") {
@@ -36,20 +40,37 @@ std::optional<uint64_t> number_in(const char* path, std::string_view key = "") {
   return file >> number ? std::optional(number) : std::nullopt;
 }
 
-struct SharedState {
-  std::atomic<bool> progressed = false;
-  std::atomic<int> code = -1;  // a driver that calls exit() leaves it so
+// Gives this thread a stack for the handler below, and tells that what to say.
+struct CrashTrap {
+  CrashTrap(const std::string& message, int exit_code) : line(message), code(exit_code) {
+    const stack_t own{.ss_sp = stack.data(), .ss_flags = 0, .ss_size = stack.size()};
+    sigaltstack(&own, &earlier_stack);
+    current = this;
+  }
+  CrashTrap(const CrashTrap&) = delete;
+  CrashTrap& operator=(const CrashTrap&) = delete;
+  ~CrashTrap() {
+    current = nullptr;
+    sigaltstack(&earlier_stack, nullptr);
+  }
+
+  static inline thread_local const CrashTrap* current = nullptr;
+  const std::string& line;
+  int code;
+  std::vector<std::byte> stack = std::vector<std::byte>(128 * kKiB);
+  stack_t earlier_stack{};
 };
 
-void check_call(bool worked, const char* name) {
-  if (!worked) throw std::system_error(errno, std::generic_category(), name);
-}
+struct sigaction earlier_crash_action{};
 
-void wait_for(pid_t child) {
-  while (waitpid(child, nullptr, WNOHANG) == 0) {
-    if (interrupt_seen) kill(child, SIGUSR1);
-    std::this_thread::sleep_for(std::chrono::milliseconds(20));
+void on_crash(int signal, siginfo_t* info, void* /*context*/) {
+  if (const CrashTrap* trap = CrashTrap::current) {
+    std::ignore = write(STDERR_FILENO, trap->line.data(), trap->line.size());
+    _exit(trap->code);
   }
+  sigaction(signal, &earlier_crash_action, nullptr);
+  // A fault happens again on return, but a signal that was sent does not.
+  if (info->si_code <= 0) raise(signal);
 }
 
 }  // namespace
@@ -57,9 +78,23 @@ void wait_for(pid_t child) {
 HostInfo host_info() {
   utsname system{};
   uname(&system);
-  return {.name = system.nodename,
-          .system = fmt::format("{} {} {}", system.sysname, system.release, system.machine),
+  return {.system = fmt::format("{} {} {}", system.sysname, system.release, system.machine),
           .cores = std::thread::hardware_concurrency()};
+}
+
+const std::vector<std::string>& user_names() {
+  static const std::vector<std::string> names = [] {
+    std::vector<std::string> found;
+    if (const char* home = std::getenv("HOME"))
+      found.push_back((std::filesystem::path(home) / "").parent_path().filename());
+    for (const char* variable : {"SUDO_USER", "USER"}) {
+      if (const char* name = std::getenv(variable)) found.emplace_back(name);
+    }
+    if (const passwd* user = getpwuid(getuid())) found.emplace_back(user->pw_name);
+    std::erase(found, "");
+    return found;
+  }();
+  return names;
 }
 
 bool is_terminal(std::FILE* stream) { return isatty(fileno(stream)) != 0; }
@@ -70,13 +105,11 @@ bool use_colour(std::FILE* stream) {
 }
 
 void catch_interrupts() {
-  std::signal(SIGINT, note_interrupt);
-  std::signal(SIGTERM, note_interrupt);
-  // A parent passes interrupts on as this, since Ctrl-C may have reached its child as well.
-  std::signal(SIGUSR1, [](int) { interrupt_seen = true; });
-  // A file that grows past its limit is then a failed write, as on a full disk.
-  std::signal(SIGXFSZ, SIG_IGN);
+  for (const int signal : {SIGINT, SIGTERM})
+    std::signal(signal, [](int) { interrupt_seen = true; });
 }
+
+bool is_interrupted() { return interrupt_seen; }
 
 void throw_if_interrupted() {
   if (interrupt_seen) throw Interrupted();
@@ -95,6 +128,35 @@ std::optional<uint64_t> free_host_bytes() {
   return room;
 }
 
+uint64_t resident_bytes() { return number_in("/proc/self/status", "VmRSS:").value_or(0) * 1024; }
+
+void report_failed_writes() {
+  std::signal(SIGXFSZ, SIG_IGN);
+  // Otherwise the next file to be opened would take the free number, and receive the output.
+  for (const int descriptor : {STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO}) {
+    if (fcntl(descriptor, F_GETFD) < 0) open("/dev/null", O_RDONLY);
+  }
+}
+
+std::optional<int> descriptor_named(const std::filesystem::path& path) {
+  std::error_code missing;
+  if (equivalent(path.parent_path(), "/proc/self/fd", missing)) {
+    if (const auto number = parse_whole(path.filename().string())) return static_cast<int>(*number);
+  }
+  const bool is_stdout = !is_symlink(path, missing) && equivalent(path, "/dev/stdout", missing);
+  return is_stdout ? std::optional(STDOUT_FILENO) : std::nullopt;
+}
+
+std::FILE* open_descriptor(int descriptor) {
+  const int copy = dup(descriptor);
+  std::FILE* const file = fdopen(copy, "wb");
+  if (file == nullptr) {
+    close(copy);
+    errno = EBADF;
+  }
+  return file;
+}
+
 bool flush_to_disk(std::FILE* file) {
   // Pipes and devices have no disk.
   return std::fflush(file) == 0 && (fsync(fileno(file)) == 0 || errno == EINVAL);
@@ -108,27 +170,31 @@ void exit_now_if_needed(int code) {
   std::_Exit(code);
 }
 
-ChildOutcome run_in_child(const std::function<int(std::atomic<bool>&)>& work) {
-  void* const page =
-      mmap(nullptr, sizeof(SharedState), PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
-  check_call(page != MAP_FAILED, "mmap");
-  auto* const shared = std::construct_at(static_cast<SharedState*>(page));
-  catch_interrupts();
-  std::fflush(nullptr);
-  const pid_t parent = getpid();
-  const pid_t child = fork();
-  check_call(child >= 0, "fork");
-  if (child == 0) {
+void explain_crashes(const std::string& line, int code, const std::function<void()>& work) {
+  static std::once_flag installed;
+  std::call_once(installed, [] {
+    struct sigaction action{};
+    action.sa_sigaction = on_crash;
+    action.sa_flags = SA_ONSTACK | SA_SIGINFO;
+    sigaction(SIGSEGV, &action, &earlier_crash_action);
+  });
+  const CrashTrap trap(line, code);
+  work();
+}
+
+std::optional<int> run_self(const std::vector<std::string>& arguments) {
+  namespace process = boost::process;
+  const auto die_with_parent = [parent = getpid()](auto& /*executor*/) {
     prctl(PR_SET_PDEATHSIG, SIGKILL);
-    if (getppid() == parent) shared->code = work(shared->progressed);
-    std::fflush(nullptr);
-    std::_Exit(0);
+    if (getppid() != parent) std::_Exit(EXIT_FAILURE);
+  };
+  process::child child(process::exe = boost::dll::program_location(), process::args = arguments,
+                       process::extend::on_exec_setup = die_with_parent);
+  while (child.running()) {
+    if (interrupt_seen) kill(child.id(), SIGTERM);
+    std::this_thread::sleep_for(std::chrono::milliseconds(20));
   }
-  wait_for(child);
-  const ChildOutcome outcome{shared->code >= 0 ? std::optional<int>(shared->code) : std::nullopt,
-                             shared->progressed};
-  munmap(page, sizeof(SharedState));
-  return outcome;
+  return WIFEXITED(child.native_exit_code()) ? std::optional(child.exit_code()) : std::nullopt;
 }
 
 }  // namespace gpubench

@@ -1,35 +1,53 @@
 // Everything that asks the operating system directly.
 #pragma once
 
-#include <atomic>
 #include <cstdint>
 #include <cstdio>
 #include <exception>
+#include <filesystem>
 #include <functional>
 #include <optional>
 #include <string>
+#include <vector>
 
 namespace gpubench {
 
 struct HostInfo {
-  std::string name;
+  std::string name;  // the label that the user gave, never the network name: results get published
   std::string system;
   uint32_t cores = 0;
 };
 
 HostInfo host_info();
 
+// What the user is called in paths: the name of the home folder, and the login name.
+const std::vector<std::string>& user_names();
+
 bool is_terminal(std::FILE* stream);
 bool use_colour(std::FILE* stream);
 
 struct Interrupted : std::exception {};
 
-// From now on the first Ctrl-C or SIGTERM is only noted, and a second ends the process.
+// From now on Ctrl-C and SIGTERM are only noted.
 void catch_interrupts();
+bool is_interrupted();
 void throw_if_interrupted();
 
 // What the process could still take, within the machine's memory and its own limits.
 std::optional<uint64_t> free_host_bytes();
+
+// The memory that the process holds now.
+uint64_t resident_bytes();
+
+// Makes a write to a closed stdout, or past the limit on file sizes, fail as one to a full disk
+// does.
+void report_failed_writes();
+
+// The open file of this process that `path` stands for: 3 for /dev/fd/3, and 1 for the file that
+// stdout is redirected to. The folder of `path` must be canonical.
+std::optional<int> descriptor_named(const std::filesystem::path& path);
+// A stream that writes where the descriptor does, and may be closed. Null if it is not writable.
+std::FILE* open_descriptor(int descriptor);
 
 // Waits until what was written is on the disk, and returns whether that worked.
 bool flush_to_disk(std::FILE* file);
@@ -39,13 +57,12 @@ void forbid_exit_handlers();
 // Ends the process at once with this code, if that was called.
 void exit_now_if_needed(int code);
 
-struct ChildOutcome {
-  std::optional<int> code;  // unless it crashed
-  bool progressed = false;
-};
+// Runs `work`. If it crashes on this thread, even by overflowing the stack, the process prints the
+// line to stderr and exits with the code. Nothing is saved, since the heap may be damaged.
+void explain_crashes(const std::string& line, int code, const std::function<void()>& work);
 
-// Runs `work` in a copy of this process, which must have one thread. The copy is told of interrupts
-// and dies with this process. It may set the flag that it is given.
-ChildOutcome run_in_child(const std::function<int(std::atomic<bool>& progressed)>& work);
+// Starts this program again with these arguments, and returns its exit code, unless a signal ended
+// it. The child is told of interrupts, and dies with this process.
+std::optional<int> run_self(const std::vector<std::string>& arguments);
 
 }  // namespace gpubench

@@ -1,9 +1,8 @@
-#include "cli/result_place.hpp"
+#include "checkpoint/result_place.hpp"
 
 #include <cctype>
 
 #include "results/writer.hpp"
-#include "support/files.hpp"
 #include "support/text.hpp"
 
 namespace gpubench {
@@ -27,31 +26,31 @@ std::string file_name_part(std::string_view text) {
 
 }  // namespace
 
-ResultPlace::ResultPlace(const std::string& argument, std::optional<size_t> device_number)
-    : path_(argument) {
-  if (is_stdout()) {
-    if (device_number) throw InputError("-o -: several devices need a file each");
+ResultPlace::ResultPlace(const std::string& argument, std::span<const std::filesystem::path> inputs,
+                         std::optional<size_t> device_number)
+    : path_(argument), kind_(argument.empty() ? OutputKind::kFile : output_kind(path_)) {
+  if (path_.empty()) {
+    prepare_folder(kDefaultFolder);
     return;
   }
-  if (device_number && !path_.empty() && is_file()) {
+  if (device_number && is_stdout())
+    throw InputError("-o {}: several devices need a file each", argument);
+  if (device_number && is_file()) {
     path_.replace_filename(
         fmt::format("{}-{}{}", path_.stem().string(), *device_number, path_.extension().string()));
+    kind_ = output_kind(path_);
   }
-  prepare_output(path_.empty() ? kDefaultFolder / "result.json" : path_);
+  for (const auto& input : inputs) refuse_to_replace(input, path_);
+  prepare_output(path_);
 }
 
-bool ResultPlace::is_file() const { return !is_stdout() && !is_stream(path_); }
-
 std::filesystem::path ResultPlace::folder() const {
-  if (path_.empty()) return kDefaultFolder;
-  return is_file() ? path_.parent_path() : "";
+  return path_.empty() ? kDefaultFolder : output_folder(path_);
 }
 
 void ResultPlace::save(const RunResult& result) {
   const std::string text = result_text(result);
-  if (is_stdout()) {
-    fmt::print("{}", text);
-  } else if (!path_.empty()) {
+  if (!path_.empty()) {
     replace_file(path_, text);
   } else {
     const std::string stem =

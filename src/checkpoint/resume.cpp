@@ -1,4 +1,4 @@
-#include "cli/resume.hpp"
+#include "checkpoint/resume.hpp"
 
 #include "results/reader.hpp"
 #include "support/log.hpp"
@@ -26,21 +26,8 @@ RunResult resumed_result(const ResultPlace& place, RunResult fresh) {
   require_same("version of a kernel or data file", stored.files_fingerprint,
                fresh.files_fingerprint);
   log(LogLevel::kInfo, "{} holds {} finished cases", stored.file, stored.cases.size());
+  if (!fresh.host.name.empty()) stored.host.name = fresh.host.name;
   return stored;
-}
-
-ExitCode supervise(const std::function<ExitCode(const Attempt&)>& attempt) {
-  for (bool after_crash = false;; after_crash = !after_crash) {
-    const ChildOutcome outcome = run_in_child([&](std::atomic<bool>& progressed) {
-      return static_cast<int>(perform([&] { return attempt({after_crash, progressed}); }));
-    });
-    if (outcome.code) return static_cast<ExitCode>(*outcome.code);
-    throw_if_interrupted();
-    if (after_crash && !outcome.progressed)
-      throw DeviceError("the driver crashes outside of any case");
-    log(LogLevel::kWarning, "the process crashed; {}",
-        after_crash ? "going on without that case" : "running cases one by one to find the cause");
-  }
 }
 
 void find_crashing_case(Campaign& campaign, Config& config, Journal& journal,
@@ -54,7 +41,7 @@ void find_crashing_case(Campaign& campaign, Config& config, Journal& journal,
       CaseResult presumed = blank_result(workload, spec);
       presumed.fail(Status::kError, "the process crashed while this case ran alone");
       journal.save_now(presumed);
-      attempt.progressed = true;
+      attempt.note_progress();
       const Workload alone = workload.with_only(spec);
       try {
         campaign.run({&alone, 1}, listener);

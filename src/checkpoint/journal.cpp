@@ -1,26 +1,12 @@
-#include "cli/journal.hpp"
+#include "checkpoint/journal.hpp"
 
 #include <algorithm>
-#include <ctime>
 
-#include <fmt/chrono.h>
-
-#include "config/writer.hpp"
-#include "support/embedded.hpp"
-#include "support/files.hpp"
-#include "support/fingerprint.hpp"
+#include "support/forced_exit.hpp"
 #include "support/log.hpp"
 
 namespace gpubench {
-
 namespace {
-
-std::string files_fingerprint(const Config& config) {
-  std::vector<uint64_t> hashes;
-  for (const auto& file : config.files()) hashes.push_back(hash_of(read_file(file, UINT64_MAX)));
-  std::ranges::sort(hashes);  // the paths' order may depend on the working folder
-  return hashes.empty() ? "" : fingerprint_text(hash_of(hashes));
-}
 
 ExitCode exit_code_of(const RunResult& result) {
   const auto any = [&](Status status) {
@@ -35,46 +21,39 @@ ExitCode exit_code_of(const RunResult& result) {
 
 }  // namespace
 
-RunResult start_result(const Tool& tool, std::string command, const DeviceInfo& device,
-                       const Config& config, const ResultPlace& place) {
-  return {.command = std::move(command),
-          .tool_name = std::string(tool.name),
-          .tool_version = std::string(tool_version()),
-          .tool_commit = std::string(tool_commit()),
-          .device = device.identity,
-          .host = host_info(),
-          .start_time = fmt::format("{:%Y-%m-%dT%H:%M:%SZ}", fmt::gmtime(std::time(nullptr))),
-          .measure = config.measure,
-          .workloads_json = json_text(config_json(config, place.folder()).at("workloads")),
-          .files_fingerprint = files_fingerprint(config)};
-}
-
 Journal::Journal(ResultPlace place, RunResult start)
     : place_(std::move(place)), result_(std::move(start)) {}
 
 ExitCode Journal::keep(const std::function<void()>& work,
                        const std::function<void(RunResult&)>& conclude, Summary summary) {
+  const ExitSteps steps([this] { close(); }, [&] { publish(summary); });
+  const auto finish = [&] {
+    // Saving comes first, since printing into a closed pipe ends the process.
+    close();
+    publish(summary);
+  };
   try {
     {
       const std::jthread saver([this](const std::stop_token& stop) { save_when_due(stop); });
       work();
     }
-    conclude(result_);
+    RunResult concluded = result_;  // a forced exit may be saving the original
+    conclude(concluded);
+    concluded.complete = true;
+    const std::lock_guard lock(mutex_);
+    if (!is_closed_) result_ = std::move(concluded);
   } catch (const std::exception&) {
-    if (result_.cases.empty()) {
-      log(LogLevel::kInfo, "no case finished, so nothing was saved");
-    } else {
-      finish(summary);
-    }
+    finish();
     throw;
   }
-  result_.complete = true;
-  finish(summary);
+  finish();
   return exit_code_of(result_);
 }
 
 void Journal::add(CaseResult result) {
+  result.drop_folders();
   const std::lock_guard lock(mutex_);
+  if (is_closed_) return;
   result_.cases.push_back(std::move(result));
   is_saved_ = false;
   changed_.notify_all();
@@ -82,7 +61,9 @@ void Journal::add(CaseResult result) {
 
 void Journal::save_now(std::optional<CaseResult> presumed) {
   const std::lock_guard lock(mutex_);
+  if (is_closed_) return;
   RunResult saved = result_;
+  has_presumed_ = presumed.has_value();
   if (presumed) saved.cases.push_back(*std::move(presumed));
   place_.save(saved);
   is_saved_ = true;
@@ -97,7 +78,7 @@ void Journal::save_when_due(const std::stop_token& stop) {
   for (Clock::duration pause = kPeriod; place_.is_file();) {
     changed_.wait_for(lock, stop, pause, [] { return false; });
     changed_.wait(lock, stop, [&] { return !is_saved_; });
-    if (stop.stop_requested()) return;
+    if (stop.stop_requested() || is_closed_) return;
     const auto start = Clock::now();
     try {
       place_.save(result_);
@@ -112,20 +93,34 @@ void Journal::save_when_due(const std::stop_token& stop) {
   }
 }
 
-void Journal::finish(Summary summary) {
-  const auto print = [&] {
-    if (!place_.is_stdout()) fmt::print("{}", summary(result_, use_colour(stdout)));
-    std::fflush(stdout);
-  };
-  // Saving comes first, since printing into a closed pipe ends the process.
+void Journal::close() {
+  const std::lock_guard lock(mutex_);
+  if (std::exchange(is_closed_, true) || !place_.is_file()) return;
   try {
-    place_.save(result_);
+    if (result_.complete || !result_.cases.empty() || has_presumed_) place_.save(result_);
   } catch (const InputError&) {
-    print();
-    throw;
+    save_error_ = std::current_exception();  // the summary still shows what was measured
   }
-  print();
-  if (!place_.is_stdout()) log(LogLevel::kInfo, "saved {}", place_.path().string());
+}
+
+void Journal::publish(Summary summary) {
+  const std::lock_guard lock(publish_mutex_);
+  if (std::exchange(is_published_, true)) return;
+  if (!result_.complete && result_.cases.empty()) {
+    log(LogLevel::kInfo, "no case finished, so nothing was saved");
+    return;
+  }
+  try {
+    if (!place_.is_file()) place_.save(result_);
+  } catch (const InputError&) {
+    save_error_ = std::current_exception();
+  }
+  if (!place_.is_stdout()) {
+    std::fputs(summary(result_, use_colour(stdout)).c_str(), stdout);
+    std::fflush(stdout);
+    if (!save_error_) log(LogLevel::kInfo, "saved {}", place_.path().string());
+  }
+  if (save_error_) std::rethrow_exception(save_error_);
 }
 
 }  // namespace gpubench

@@ -1,17 +1,15 @@
 #pragma once
 
 #include <condition_variable>
+#include <exception>
+#include <functional>
 #include <mutex>
 #include <thread>
 
-#include "cli/app.hpp"
-#include "cli/result_place.hpp"
-#include "config/config.hpp"
+#include "checkpoint/result_place.hpp"
+#include "support/error.hpp"
 
 namespace gpubench {
-
-RunResult start_result(const Tool& tool, std::string command, const DeviceInfo& device,
-                       const Config& config, const ResultPlace& place);
 
 // A result that is being made. New cases reach its file within a second, however long the next one
 // takes, or later once saving would take over 2% of the time.
@@ -22,7 +20,8 @@ class Journal {
   Journal(ResultPlace place, RunResult start);
 
   // Runs `work`, which adds the cases, and then `conclude`. Saves the result and prints its
-  // summary, even if they throw; but a run that finished no case replaces no file.
+  // summary, even if they throw or an exit is forced; but a run that finished no case replaces no
+  // file.
   ExitCode keep(const std::function<void()>& work, const std::function<void(RunResult&)>& conclude,
                 Summary summary);
 
@@ -34,13 +33,20 @@ class Journal {
 
  private:
   void save_when_due(const std::stop_token& stop);
-  void finish(Summary summary);
+  // The two steps of ending. Each happens once, on whichever thread comes first.
+  void close();
+  void publish(Summary summary);
 
   ResultPlace place_;
-  RunResult result_;
+  RunResult result_;  // never changes once it is closed
   bool is_saved_ = true;
+  bool has_presumed_ = false;
+  bool is_closed_ = false;
+  std::exception_ptr save_error_;
   std::mutex mutex_;
   std::condition_variable_any changed_;
+  bool is_published_ = false;
+  std::mutex publish_mutex_;
 };
 
 }  // namespace gpubench

@@ -1,0 +1,53 @@
+#include "cli/case_filter.hpp"
+
+#include <re2/re2.h>
+
+namespace gpubench {
+namespace {
+
+std::string shortened(const std::string& text) {
+  constexpr size_t kLongest = 200;
+  return text.size() <= kLongest ? text : text.substr(0, kLongest) + "...";
+}
+
+// Keeps the cases that match, or else those that do not.
+void keep_by_match(Config& config, std::string_view option, const std::string& expression,
+                   bool keep_matches) {
+  if (expression.empty()) return;
+  RE2::Options options(RE2::Quiet);
+  options.set_case_sensitive(false);
+  options.set_never_capture(true);
+  const RE2 pattern(expression, options);
+  // An id that is pasted in may hold a + or a bracket, and need not be a regular expression.
+  bool is_in_an_id = false;
+  config.keep_cases([&](const std::string& id) {
+    const bool is_in_it = id.find(expression) != std::string::npos;
+    is_in_an_id = is_in_an_id || is_in_it;
+    return (is_in_it || (pattern.ok() && RE2::PartialMatch(id, pattern))) == keep_matches;
+  });
+  if (!pattern.ok() && !is_in_an_id) {
+    throw InputError("{}: \"{}\" is no regular expression ({}): {}", option, shortened(expression),
+                     pattern.error_code() == RE2::ErrorBadPerlOp
+                         ? "there is no look-ahead; --exclude leaves cases out"
+                         : "any text is .*",
+                     shortened(pattern.error()));
+  }
+  if (config.workloads.empty()) {
+    throw InputError("{}: {} case matches \"{}\"", option, keep_matches ? "no" : "every",
+                     shortened(expression));
+  }
+}
+
+}  // namespace
+
+void CaseFilter::declare(CLI::App& command) {
+  command.add_option("--filter", wanted_, "Only the cases whose id matches this regex");
+  command.add_option("--exclude", unwanted_, "Leave out the cases whose id matches this regex");
+}
+
+void CaseFilter::apply(Config& config) const {
+  keep_by_match(config, "--filter", wanted_, true);
+  keep_by_match(config, "--exclude", unwanted_, false);
+}
+
+}  // namespace gpubench

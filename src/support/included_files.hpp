@@ -1,0 +1,21 @@
+#pragma once
+
+#include <filesystem>
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "support/numeric.hpp"
+
+namespace gpubench {
+
+inline constexpr uint64_t kLargestKernelBytes = 16 * kMiB;
+
+// These kernels, the files of `kernel_folder` that replace built-in ones, and every file on disk
+// that one of them includes at any depth, each once. An #include counts even where an #if leaves it
+// out, since macros differ from case to case.
+std::vector<std::filesystem::path> with_included_files(
+    std::span<const std::filesystem::path> kernels,
+    const std::optional<std::filesystem::path>& kernel_folder);
+
+}  // namespace gpubench
