@@ -1,11 +1,10 @@
 #include "cli/commands.hpp"
-#include "cli/device_options.hpp"
-#include "cli/journal.hpp"
 #include "cli/progress.hpp"
+#include "cli/result_options.hpp"
 #include "config/writer.hpp"
 #include "report/matrix.hpp"
-#include "support/files.hpp"
 #include "support/log.hpp"
+#include "support/text.hpp"
 #include "verify/expected_failures.hpp"
 #include "verify/sweep_cases.hpp"
 
@@ -14,7 +13,7 @@ namespace {
 
 struct VerifyArguments {
   ConfigArguments config;
-  std::string output;
+  ResultArguments result;
   std::string expected_failures;
   SweepDepth depth;
   CaseFilter filter;
@@ -22,13 +21,14 @@ struct VerifyArguments {
 };
 
 std::string failure_text(const Workload& workload, const CaseResult& result) {
-  return fmt::format("FAIL {}\n  {}\n  To reproduce, run this config: {}\n", result.id,
-                     result.reason, json_text(config_json({.workloads = {workload}}, "")));
+  return fmt::format("FAIL {}\n  {}\n  To reproduce, run this config: {}\n", printable(result.id),
+                     printable(result.reason),
+                     json_text(config_json({.workloads = {workload}}, "")));
 }
 
-ExitCode verify_on(Campaign& campaign, const Tool& tool, const Config& config,
+ExitCode verify_on(Campaign& campaign, const ResultStarter& start_result, const Config& config,
                    ExpectedFailures expected, const ResultPlace& place) {
-  Journal journal(place, start_result(tool, "verify", campaign.device_info(), config, place));
+  Journal journal(place, start_result("verify", config));
   const auto work = [&] {
     const Progress progress(config.case_count());
     const auto finished = [&](const Workload& workload, CaseResult each) {
@@ -56,23 +56,22 @@ ExitCode verify_on(Campaign& campaign, const Tool& tool, const Config& config,
 }
 
 ExitCode verify(const VerifyArguments& arguments, const Tool& tool) {
-  const bool has_config = !arguments.config.path.empty();
-  const Config given = has_config ? arguments.config.read(tool, arguments.output) : Config();
+  ConfigInputs inputs = read_inputs(tool, arguments.config, arguments.device.options);
+  inputs.files.insert(inputs.files.end(), {arguments.config.path, arguments.expected_failures});
   const std::vector<Subject> subjects =
-      has_config ? subjects_of(given) : subjects_of(tool.catalogue);
-  for (const std::string& input : {arguments.config.path, arguments.expected_failures})
-    refuse_to_replace(input, arguments.output);
+      arguments.config.path.empty() ? subjects_of(tool.catalogue) : subjects_of(inputs.config);
   const ExpectedFailures expected = arguments.expected_failures.empty()
                                         ? ExpectedFailures()
                                         : ExpectedFailures(arguments.expected_failures);
   return on_each_device(
-      tool, arguments.device, arguments.output, [&](Campaign& campaign, ResultPlace& place) {
+      tool, arguments.device, arguments.result, inputs.files,
+      [&](Campaign& campaign, const ResultPlace& place, const ResultStarter& start_result) {
         const DeviceInfo& device = campaign.device_info();
-        campaign.verify_with(MeasurePolicy(resolve_measure(given.measure, device)));
+        campaign.verify_with(MeasurePolicy(resolve_measure(inputs.config.measure, device)));
         const auto fingerprint = [&](const Plan& plan) { return campaign.code_fingerprint(plan); };
-        Config config = sweep_cases(given, subjects, device, fingerprint, arguments.depth);
+        Config config = sweep_cases(inputs.config, subjects, device, fingerprint, arguments.depth);
         arguments.filter.apply(config);
-        return verify_on(campaign, tool, config, expected, place);
+        return verify_on(campaign, start_result, config, expected, place);
       });
 }
 
@@ -83,7 +82,7 @@ Action declare_verify(CLI::App& command, const Tool& tool) {
   CLI::Option* config = command.add_option("CONFIG", arguments->config.path,
                                            "Sweep only the variants that this config names");
   arguments->config.declare_overrides(command)->needs(config);
-  declare_result_output(command, arguments->output);
+  arguments->result.declare(command);
   arguments->device.declare(command);
   arguments->filter.declare(command);
   command.add_flag("--full", arguments->depth.full,
