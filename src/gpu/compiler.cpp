@@ -3,20 +3,20 @@
 #include <cstring>
 #include <deque>
 #include <memory>
-#include <regex>
 #include <set>
 
+#include <re2/re2.h>
 #include <shaderc/shaderc.hpp>
 
 #include "support/embedded.hpp"
 #include "support/files.hpp"
+#include "support/included_files.hpp"
 #include "support/numeric.hpp"
+#include "support/platform.hpp"
 #include "support/text.hpp"
 
 namespace gpubench {
 namespace {
-
-constexpr uint64_t kLargestKernelBytes = 16 * kMiB;
 
 using Folder = std::optional<std::filesystem::path>;
 
@@ -42,12 +42,11 @@ class Includer final : public shaderc::CompileOptions::IncluderInterface {
 
   shaderc_include_result* GetInclude(const char* name, shaderc_include_type type,
                                      const char* includer, size_t depth) override {
-    constexpr size_t kDeepestInclude = 32;
     Included& file = files_.emplace_back();
     try {
-      if (depth > kDeepestInclude)
-        throw InputError("includes nest too deep; does a file include itself?");
+      check_limits(depth);
       file = find(name, type == shaderc_include_type_relative, includer);
+      bytes_ += file.text.size();
     } catch (const InputError& error) {
       file.text = error.what();
     }
@@ -63,6 +62,20 @@ class Includer final : public shaderc::CompileOptions::IncluderInterface {
     std::string text;
     shaderc_include_result result{};
   };
+
+  // glslang goes on after a failed #include, so once a limit is passed every later one fails too.
+  // Headers that include each other would otherwise branch at every level.
+  void check_limits(size_t depth) {
+    constexpr size_t kDeepestInclude = 32;
+    constexpr size_t kMostIncludes = 10'000;
+    constexpr uint64_t kMostIncludedBytes = 64 * kMiB;
+    is_too_deep_ = is_too_deep_ || depth > kDeepestInclude;
+    if (is_too_deep_) throw InputError("includes nest too deep; does a file include itself?");
+    if (files_.size() > kMostIncludes || bytes_ > kMostIncludedBytes) {
+      throw InputError("a kernel may include files {} times, and {} in all",
+                       count_text(kMostIncludes), bytes_text(kMostIncludedBytes));
+    }
+  }
 
   Included find(const std::string& name, bool is_quoted, const std::string& includer) {
     const std::string beside =
@@ -83,7 +96,18 @@ class Includer final : public shaderc::CompileOptions::IncluderInterface {
   std::set<std::string> on_disk_;
   Folder folder_;
   std::deque<Included> files_;
+  uint64_t bytes_ = 0;
+  bool is_too_deep_ = false;
 };
+
+std::string first_messages(std::string_view messages) {
+  constexpr size_t kMostLines = 20;
+  const std::vector<std::string_view> lines = split(trimmed(messages), '\n');
+  if (lines.size() <= kMostLines) return std::string(trimmed(messages));
+  return fmt::format("{}and {} more lines",
+                     messages.substr(0, lines[kMostLines].data() - messages.data()),
+                     count_text(lines.size() - kMostLines));
+}
 
 }  // namespace
 
@@ -101,8 +125,8 @@ std::vector<uint32_t> compile_kernel(const Kernel& kernel, const Folder& folder)
   }
 
   // Without one, glslang prints thousands of lines of its own declarations.
-  static const std::regex version("#[ \t]*version");
-  if (!std::regex_search(*source, version)) {
+  static const RE2 version("#[ \t]*version", RE2::Latin1);
+  if (!RE2::PartialMatch(*source, version)) {
     throw InputError("{}: has no version; start it with #version 460", kernel.source);
   }
 
@@ -114,10 +138,18 @@ std::vector<uint32_t> compile_kernel(const Kernel& kernel, const Folder& folder)
   for (const auto& [name, value] : kernel.defines) options.AddMacroDefinition(name, value);
 
   static const shaderc::Compiler compiler;
-  const auto result =
-      compiler.CompileGlslToSpv(*source, shaderc_compute_shader, kernel.source.c_str(), options);
+  shaderc::SpvCompilationResult result;
+  // glslang recurses once for each operator or bracket of an expression, with no limit.
+  explain_crashes(
+      fmt::format("error: cannot compile {}: the compiler crashed; is an expression very long?\n",
+                  printable(kernel.source)),
+      static_cast<int>(ExitCode::kBadInput), [&] {
+        result = compiler.CompileGlslToSpv(*source, shaderc_compute_shader, kernel.source.c_str(),
+                                           options);
+      });
   if (result.GetCompilationStatus() != shaderc_compilation_status_success) {
-    throw InputError("cannot compile {}:\n{}", kernel.source, trimmed(result.GetErrorMessage()));
+    throw InputError("cannot compile {}:\n{}", kernel.source,
+                     first_messages(result.GetErrorMessage()));
   }
   return {result.cbegin(), result.cend()};
 }
