@@ -15,6 +15,7 @@
 
 #include "model/device_info.hpp"
 #include "model/plan.hpp"
+#include "support/compile_watchdog.hpp"
 #include "support/numeric.hpp"
 
 namespace gpubench {
@@ -116,6 +117,7 @@ struct DeviceOptions {
   std::optional<double> timeout_s;                     // after which a submission counts as hung
   std::optional<std::filesystem::path> kernel_folder;  // files there replace the built-in kernels
   std::optional<std::filesystem::path> spirv_folder;   // receives every compiled kernel
+  CompileLimits compile_limits;                        // for kernels that come from files
 };
 
 class Backend {

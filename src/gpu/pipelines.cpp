@@ -59,6 +59,9 @@ std::shared_ptr<const Pipeline> Pipelines::get(const Kernel& kernel) {
 }
 
 std::shared_ptr<const Pipeline> Pipelines::build(const Kernel& kernel) const {
+  std::optional<CompileWatchdog> watchdog;
+  if (kernel.offer || options_.kernel_folder)
+    watchdog.emplace(kernel.source, options_.compile_limits);
   const std::vector<uint32_t> spirv = compile_kernel(kernel, options_.kernel_folder);
   if (options_.spirv_folder) dump_spirv(*options_.spirv_folder, kernel, spirv);
   auto pipeline = std::make_shared<VulkanPipeline>();
