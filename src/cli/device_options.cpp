@@ -17,6 +17,16 @@ void DeviceArguments::declare(CLI::App& command) {
           "Seconds after which a kernel counts as hung (default 30; 600 on a software device)")
       ->check(CLI::Range(0.001, 1e6));
   command
+      .add_option("--compile-timeout", options.compile_limits.seconds,
+                  "Seconds that one of your kernels may take to compile")
+      ->capture_default_str()
+      ->check(CLI::Range(0.001, 1e6));
+  command
+      .add_option("--compile-memory", options.compile_limits.mebibytes,
+                  "MiB that one of your kernels may take to compile")
+      ->capture_default_str()
+      ->check(CLI::Range(1, 1 << 24));
+  command
       .add_option_function<std::string>(
           "--kernel-dir", [this](const std::string& path) { options.kernel_folder = path; },
           "Files in this folder replace the built-in kernel sources of the same path")
