@@ -10,6 +10,7 @@
 #include "model/problem.hpp"
 #include "support/numbers.hpp"
 #include "support/overloaded.hpp"
+#include "support/private_paths.hpp"
 #include "support/text.hpp"
 
 namespace gpubench {
@@ -104,16 +105,11 @@ std::vector<Value> read_sweep(const Node& node, const Domain& domain) {
 std::filesystem::path read_path(const Node& node) {
   const std::string text = read_string(node, domain_text(File{}));
   if (text.empty() || printable(text) != text) node.expected(domain_text(File{}));
-  return std::filesystem::path(node.file()).parent_path() / text;
+  return resolve_private_path(std::filesystem::path(node.file()).parent_path() / text);
 }
 
 std::string path_text(const std::filesystem::path& path, const Home& home) {
-  namespace fs = std::filesystem;
-  if (!home) return path.filename().string();
-  // The file keeps its own name, which is part of ids, even if it is a link.
-  const fs::path folder =
-      fs::proximate(fs::absolute(path).parent_path(), fs::absolute(*home / "."));
-  return (folder / path.filename()).lexically_normal().generic_string();
+  return home ? private_path(path, *home) : path.filename().string();
 }
 
 Json value_json(const Value& value, const Home& home) {
