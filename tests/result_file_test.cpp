@@ -17,8 +17,9 @@ TEST_F(ResultFile, Version1OpensWhole) {
   const Json stored = Json::parse(fixture_text()).flatten();
   const Json rewritten = Json::parse(result_text(read_result(kVersion1Fixture))).flatten();
   ASSERT_GT(stored.size(), 500U);
+  // The name of the host is the one thing that must not be passed on.
   for (const auto& [key, value] : stored.items())
-    EXPECT_EQ(rewritten.value(key, Json()), value) << key;
+    EXPECT_EQ(rewritten.value(key, Json()), key == "/host/name" ? Json("") : value) << key;
 
   EXPECT_EQ(sandbox.gpubench({"compare", kVersion1Fixture, kVersion1Fixture, "--gate"}).code, 0);
   EXPECT_EQ(sandbox.gpubench({"report", kVersion1Fixture, "-o", "report.html"}).code, 0);

@@ -8,6 +8,7 @@
 #include "support/files.hpp"
 #include "support/numeric.hpp"
 #include "support/parallel.hpp"
+#include "support/private_paths.hpp"
 
 namespace gpubench {
 namespace {
@@ -170,6 +171,7 @@ CaseResult stored_case(const Record& record) {
   for (const Record& pass : record.records("passes")) result.passes.push_back(stored_pass(pass));
   const auto status = static_cast<Status>(read_name(record.at("status"), kStatusNames));
   if (status != Status::kOk) result.fail(status, record.text("reason"));
+  result.drop_folders();
   return result;
 }
 
@@ -218,7 +220,9 @@ RunResult parse_result(std::string_view text, const std::string& file) {
       .tool_version = tool.text("version"),
       .tool_commit = tool.text("commit"),
       .device = stored_device(Record(root.at("device"))),
-      .host = {host.text("name"), host.text("system"), host.word("cores")},
+      // The host's "name" is not read, since in early files it is the network name.
+      .host = {root.has("label") ? root.text("label") : "", host.text("system"),
+               host.word("cores")},
       .start_time = root.text("start_time"),
       .measure = stored_settings(config.at("measure")),
       .workloads_json = json_text(config.at("workloads").json()),
@@ -235,7 +239,10 @@ RunResult parse_result(std::string_view text, const std::string& file) {
 }
 
 RunResult read_result(const std::string& file) {
-  return parse_result(read_file(file, kLargestResultBytes), file);
+  RunResult result = parse_result(read_file(file, kLargestResultBytes), file);
+  // Comparisons print this, and get published too.
+  if (std::filesystem::path(file).has_parent_path()) result.file = private_path(file, "");
+  return result;
 }
 
 std::vector<RunResult> read_results(std::span<const std::string> files) {

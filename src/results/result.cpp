@@ -1,6 +1,9 @@
 #include "results/result.hpp"
 
 #include <algorithm>
+#include <filesystem>
+
+#include "support/private_paths.hpp"
 
 namespace gpubench {
 
@@ -34,6 +37,15 @@ void CaseResult::fail(Status failure, std::string why) {
   ceiling_ns.reset();
   warnings.clear();
   for (PassResult& pass : passes) pass.median_ns.reset();
+}
+
+void CaseResult::drop_folders() {
+  reason = without_folders(reason);
+  for (std::string& warning : warnings) warning = without_folders(warning);
+  for (PassResult& pass : passes) {
+    if (without_folders(pass.kernel) != pass.kernel)
+      pass.kernel = std::filesystem::path(pass.kernel).filename().string();
+  }
 }
 
 std::string RunResult::cache() const {

@@ -69,10 +69,13 @@ struct CaseResult {
 
   // Sets a status other than ok, and drops every time.
   void fail(Status failure, std::string why);
+
+  // Leaves only the names of the files that the texts mention, since folders can name the user.
+  void drop_folders();
 };
 
 struct RunResult {
-  std::string file;  // where it was read from
+  std::string file;  // where it was read from, as a private path
   bool complete = false;
   std::string command;  // "run" or "verify"
   std::string tool_name;
@@ -83,7 +86,7 @@ struct RunResult {
   std::string start_time;
   Settings measure;
   std::string workloads_json;     // the config's, without sweeps
-  std::string files_fingerprint;  // of the kernels and data files that the config names, if any
+  std::string files_fingerprint;  // of the kernels and data files that were read, if any
   std::optional<double> timer_step_ns;
   std::optional<double> empty_dispatch_ns;
   std::vector<CaseResult> cases;

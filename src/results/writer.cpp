@@ -98,6 +98,7 @@ std::string result_text(const RunResult& result) {
       {"host",
        {{"name", result.host.name}, {"system", result.host.system}, {"cores", result.host.cores}}},
       {"start_time", result.start_time}};
+  if (!result.host.name.empty()) head["label"] = result.host.name;
   if (!result.files_fingerprint.empty()) head["files_fingerprint"] = result.files_fingerprint;
   put_time(head, "timer_step_ns", result.timer_step_ns);
   put_time(head, "empty_dispatch_ns", result.empty_dispatch_ns);
