@@ -35,9 +35,10 @@ std::string page_run(const RunResult& run) {
   for (const Ranking& ranking : rank_by_problem(run.cases)) {
     for (const RankedCase& entry : ranking) cases.push_back(page_case(entry));
   }
-  return json_text({{"file", run.file},
-                    {"device", run.is_peer() ? "CUB on " + run.device.name : run.device.name},
-                    {"about", device_text(run.device)},
+  std::string device = run.is_peer() ? "CUB on " + run.device.name : run.device.name;
+  if (!run.host.name.empty()) device += fmt::format(" ({})", run.host.name);
+  return json_text({{"device", device},
+                    {"about", machine_text(run)},
                     {"cache", run.cache()},
                     {"commit", run.tool_commit},
                     {"started", run.start_time},

@@ -1,4 +1,5 @@
 #include <fmt/ranges.h>
+#include <re2/re2.h>
 
 #include "report/document.hpp"
 #include "report/exports.hpp"
@@ -46,8 +47,12 @@ std::string csv_row(const RunResult& run, const CaseResult& result) {
 }
 
 std::string xml_text(std::string_view text) {
+  // XML has no way to write these two, not even as references.
+  static const RE2 forbidden(R"([\x{FFFE}\x{FFFF}])");
+  std::string allowed = printable(text);
+  RE2::GlobalReplace(&allowed, forbidden, "\xEF\xBF\xBD");
   std::string escaped;
-  for (const char letter : printable(text)) {
+  for (const char letter : allowed) {
     const bool is_markup = std::string_view("<>&\"'").find(letter) != std::string_view::npos;
     escaped += is_markup ? fmt::format("&#{};", static_cast<int>(letter)) : std::string(1, letter);
   }
@@ -121,7 +126,7 @@ std::string export_markdown(const RunResult& result) {
     for (const RankedCase& entry : ranking) cells.rows.push_back(markdown_row(entry));
   }
   return as_markdown(
-      {Heading{device_text(result.device)}, Line{status_counts_text(result)}, std::move(cells)});
+      {Heading{machine_text(result)}, Line{status_counts_text(result)}, std::move(cells)});
 }
 
 }  // namespace gpubench

@@ -25,8 +25,11 @@ struct Row {
   std::string verdict;
 
   [[nodiscard]] std::string text() const {
-    return fmt::format("{:>4} {:<{}} {:>9} {:>7} {:>9} {:>8} {:>8} {:>8}  {}\n", rank, label,
-                       kLabelColumns, median, spread, rate, bandwidth, ceiling, ratio, verdict);
+    std::string start = fmt::format("{:>4} {:<{}}", rank, label, kLabelColumns);
+    // A name too long for its column gets a line of its own.
+    if (label.size() > kLabelColumns) start += fmt::format("\n{:4} {:{}}", "", "", kLabelColumns);
+    return fmt::format("{} {:>9} {:>7} {:>9} {:>8} {:>8} {:>8}  {}\n", start, median, spread, rate,
+                       bandwidth, ceiling, ratio, verdict);
   }
 };
 
@@ -55,7 +58,8 @@ Row row_of(const RankedCase& entry, std::optional<double> best_ns, bool colour) 
 std::string notes_of(const CaseResult& result) {
   std::string text;
   const auto note = [&](std::string_view line) { text += paragraph(line, kNoteIndent); };
-  if (result.label.size() > kLabelColumns) note(result.label.substr(result.variant.size() + 1));
+  if (result.label.size() > std::max(kLabelColumns, result.variant.size()))
+    note(result.label.substr(result.variant.size() + 1));
   if (result.status != Status::kOk) note(result.reason);
   for (const std::string& warning : result.warnings) note(warning);
   if (result.timing && result.timing->host_ns) {
@@ -108,7 +112,7 @@ std::string legend_of(const RunResult& result) {
 }  // namespace
 
 std::string result_table(const RunResult& result, bool colour) {
-  std::string text = painted(paragraph(device_text(result.device), 0), Tone::kStrong, colour);
+  std::string text = painted(paragraph(machine_text(result), 0), Tone::kStrong, colour);
   if (result.empty_dispatch_ns) {
     text += fmt::format("{} cache; an empty dispatch takes {}, and nothing is subtracted\n",
                         result.cache(), time_text(*result.empty_dispatch_ns));

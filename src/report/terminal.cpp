@@ -29,6 +29,10 @@ std::string device_text(const DeviceIdentity& device) {
                      device.driver_name, device.driver_version, device.subgroup_size);
 }
 
+std::string machine_text(const RunResult& result) {
+  return (result.host.name.empty() ? "" : result.host.name + ": ") + device_text(result.device);
+}
+
 std::string status_counts_text(const RunResult& result) {
   std::vector<std::string> parts;
   for (const Status status : {Status::kOk, Status::kWrong, Status::kError, Status::kSkipped}) {

@@ -21,6 +21,9 @@ std::string paragraph(std::string_view text, size_t indent);
 // "NVIDIA H100 (discrete), NVIDIA 580.1, subgroups of 32"
 std::string device_text(const DeviceIdentity& device);
 
+// The same, after the label that the user gave the machine, if any.
+std::string machine_text(const RunResult& result);
+
 // "12 ok, 1 skipped"
 std::string status_counts_text(const RunResult& result);
 
