@@ -64,6 +64,17 @@ TEST_F(Checkpoint, AResumingRunCanBeInterruptedToo) {
   EXPECT_EQ(sandbox.read_json("result.json").at("complete"), false);
 }
 
+TEST_F(Checkpoint, TheChildOfAResumingRunGetsAPipedConfigAndLeavesNothingBehind) {
+  std::filesystem::create_directory(sandbox.path("tmp"));
+  sandbox.environment["TMPDIR"] = sandbox.path("tmp");
+  const Outcome outcome = sandbox.shell(
+      {"sh", "-c", R"(cat config.json | "$0" run /dev/stdin -o result.json --resume --set size=1)",
+       kProgram});
+  ASSERT_EQ(outcome.code, 0) << outcome.err;
+  EXPECT_EQ(sandbox.cases().size(), 1U);
+  EXPECT_TRUE(is_empty(sandbox.path("tmp")));
+}
+
 TEST_F(Checkpoint, ResumeRefusesToMixRunsOrToReplaceAConfig) {
   ASSERT_EQ(run_until(SIGINT).code, 130);
   const std::string before = sandbox.read("result.json");
