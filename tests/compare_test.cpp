@@ -94,10 +94,50 @@ TEST_F(Gating, FailsOnlyPastTheThreshold) {
   expect_refusal(gate(slower, {"--threshold", "typo=4"}), "no workload is named typo");
 }
 
+Json edited_case(double median_ns) {
+  Json json = timed_case("w", "v", median_ns);
+  json["kernel_fingerprint"] = "0123";
+  return json;
+}
+
 TEST_F(Gating, AFewTimerStepsAreNoSlowdown) {
   const Json base = result_with({timed_case("w", "v", 3200)});
-  EXPECT_EQ(compare({base, result_with({timed_case("w", "v", 3392)})}, {"--gate"}).code, 0);
-  EXPECT_EQ(compare({base, result_with({timed_case("w", "v", 3520)})}, {"--gate"}).code, 1);
+  EXPECT_EQ(compare({base, result_with({edited_case(3392)})}, {"--gate"}).code, 0);
+  EXPECT_EQ(compare({base, result_with({edited_case(3520)})}, {"--gate"}).code, 1);
+}
+
+TEST_F(Gating, OnlyAShortCaseWithUnchangedKernelsMayShift) {
+  const auto gate_from = [&](double base_ns, const Json& now) {
+    return compare({result_with({timed_case("w", "v", base_ns)}), result_with({now})}, {"--gate"});
+  };
+  const Outcome shifted = gate_from(6000, timed_case("w", "v", 6544));
+  EXPECT_EQ(shifted.code, 0);
+  EXPECT_THAT(shifted.out, testing::ContainsRegex("w/v.*\\+9.1%.*shifted"));
+  EXPECT_EQ(gate_from(6000, edited_case(6544)).code, 1);
+  EXPECT_EQ(gate_from(6000, timed_case("w", "v", 6640)).code, 1);
+  EXPECT_EQ(gate_from(20'000, timed_case("w", "v", 20'620)).code, 1);
+}
+
+TEST_F(Gating, AnyWrongCaseFails) {
+  const Json ok = timed_case("other", "v", 1e5);
+  const Json wrong = failed_case("w", "v", "wrong");
+  for (const std::vector<Json>& before : std::vector<std::vector<Json>>{
+           {ok}, {ok, wrong}, {ok, failed_case("w", "v", "skipped")}, {wrong}}) {
+    const Outcome outcome = compare({result_with(before), result_with({ok, wrong})}, {"--gate"});
+    EXPECT_EQ(outcome.code, 1);
+    EXPECT_THAT(outcome.out, AllOf(HasSubstr("is now wrong: a <reason>"), HasSubstr("1 wrong")));
+  }
+}
+
+TEST_F(Gating, ANewErrorFailsAndAKnownErrorOrANewSkipIsListed) {
+  const Json ok = timed_case("other", "v", 1e5);
+  const Json crashing = result_with({ok, failed_case("w", "v", "error")});
+  EXPECT_EQ(compare({result_with({ok}), crashing}, {"--gate"}).code, 1);
+  const Outcome known = compare({crashing, crashing}, {"--gate"});
+  EXPECT_EQ(known.code, 0);
+  EXPECT_THAT(known.out, testing::ContainsRegex("w/v +error"));
+  const Json skipping = result_with({ok, failed_case("w", "v", "skipped")});
+  EXPECT_EQ(compare({result_with({ok}), skipping}, {"--gate"}).code, 0);
 }
 
 TEST_F(Gating, ACaseThatWasOkMustStayOk) {
@@ -109,6 +149,7 @@ TEST_F(Gating, ACaseThatWasOkMustStayOk) {
   const Outcome missing = gate(timed_case("renamed", "v", 1e5));
   EXPECT_EQ(missing.code, 1);
   EXPECT_THAT(missing.out, HasSubstr("is now missing"));
+  EXPECT_THAT(gate(failed_case("w", "v", "ok")).out, HasSubstr("has a time in only one"));
 }
 
 TEST_F(Gating, AnIncompleteRunFails) {
@@ -116,6 +157,68 @@ TEST_F(Gating, AnIncompleteRunFails) {
   Json now = base;
   now["complete"] = false;
   EXPECT_EQ(compare({base, now}, {"--gate"}).code, 1);
+  expect_refusal(compare({now, base}, {"--gate"}), "1.json is incomplete");
+  expect_refusal(compare({base, now, base}, {"--gate"}), "2.json is incomplete");
+}
+
+TEST_F(Gating, RunsMustBeMeasuredInTheSameWay) {
+  const Json base = result_with({timed_case("w", "v", 1e5)});
+  const auto measured = [&](const std::string& key, const Json& value) {
+    Json json = base;
+    json["config"]["measure"][key] = value;
+    return json;
+  };
+  for (const auto& [key, value] : std::map<std::string, Json>{
+           {"cache", "warm"}, {"evict_bytes", 65536}, {"clock_tolerance_percent", 500}}) {
+    expect_refusal(compare({base, measured(key, value)}, {"--gate"}), "same way: " + key);
+  }
+  EXPECT_EQ(compare({base, measured("budget_ms", 2000)}, {"--gate"}).code, 0);
+  Json card = measured("evict_bytes", 1 << 28);
+  card["device"].update({{"type", "discrete"}, {"device_id", 77}});
+  EXPECT_EQ(compare({base, card}, {"--gate", "--across-devices"}).code, 0);
+}
+
+TEST_F(Gating, ValuesDecideWhatIsTheSameWorkAndProseDoesNot) {
+  const auto gate_with = [&](const std::string& pointer, const Json& value) {
+    Json now = timed_case("w", "v", 1e5);
+    now[Json::json_pointer(pointer)] = value;
+    return gate(now);
+  };
+  EXPECT_EQ(gate_with("/description", "reworded").code, 0);
+  EXPECT_EQ(gate_with("/params/group_size", 512).code, 0) << "a variant was retuned";
+  EXPECT_EQ(gate_with("/params/subgroup_size", 32).code, 0);
+  const Outcome other = gate_with("/params/mode", "exclusive");
+  EXPECT_EQ(other.code, 1);
+  EXPECT_THAT(other.out, HasSubstr("mode was inclusive, and is now exclusive"));
+  EXPECT_EQ(gate_with("/input_fingerprint", "0123").code, 1);
+  EXPECT_EQ(gate_with("/input_fingerprint", "").code, 1);
+}
+
+TEST_F(Gating, AScanOfASubgroupIsOtherWorkWithOtherLanes) {
+  for (const auto& [scope, code] : {std::pair{"subgroup", 1}, {"group", 0}}) {
+    Json scan = timed_case("w", "v", 1e5);
+    scan.update({{"primitive", "local-scan"}, {"params", {{"scope", scope}}}});
+    Json wider = result_with({scan});
+    wider["device"]["subgroup_size"] = 64;
+    EXPECT_EQ(compare({result_with({scan}), wider}, {"--gate"}).code, code) << scope;
+  }
+}
+
+// The fixture must never be edited: it stands for the baselines that users have stored.
+TEST(StoredBaseline, GatesAFreshRunOfEveryPrimitive) {
+  const Sandbox sandbox;
+  copy_file(kSourceDir / "tests/fixtures/result-0.1.0-every-primitive.json",
+            sandbox.path("stored.json"));
+  sandbox.write("counts.csv", "name,count\na,5\nb,0\nc,70\nd,9\n");
+  sandbox.write("values.txt", "0.5\n-7\n1e3\n");
+  ASSERT_EQ(sandbox.gpubench({"run", "stored.json", "-o", "fresh.json"}).code, 0);
+  // The times are another machine's.
+  const Outcome outcome = sandbox.gpubench(
+      {"compare", "stored.json", "fresh.json", "--gate", "--threshold", "1e6", "--format", "json"});
+  ASSERT_EQ(outcome.code, 0) << outcome.out << outcome.err;
+  const Json cases = Json::parse(outcome.out).at("cases");
+  ASSERT_EQ(cases.size(), 8U);
+  for (const Json& each : cases) EXPECT_TRUE(each.contains("base_ns")) << each;
 }
 
 TEST_F(Gating, ANoisyCaseIsNamedWithItsCommandAndJudgedByItsMedian) {
@@ -126,12 +229,24 @@ TEST_F(Gating, ANoisyCaseIsNamedWithItsCommandAndJudgedByItsMedian) {
   EXPECT_EQ(gate(timed_case("w", "v", 1.05e5, 0.2)).code, 1);
 }
 
-TEST_F(Gating, SeveralBaselinesTeachTheNoiseBetweenRuns) {
-  std::vector<Json> runs;
-  for (const double ns : {0.985e5, 1.015e5, 1e5, 1.035e5})
-    runs.push_back(result_with({timed_case("w", "v", ns)}));
-  EXPECT_EQ(compare(runs, {"--gate"}).code, 0);
-  EXPECT_EQ(compare({runs[2], runs[3]}, {"--gate"}).code, 1);
+TEST_F(Gating, AFurtherBaselineNeverExcusesASlowdown) {
+  const auto gate_times = [&](const std::vector<double>& times_us) {
+    std::vector<Json> runs;
+    runs.reserve(times_us.size());
+    for (const double us : times_us) runs.push_back(result_with({timed_case("w", "v", us * 1000)}));
+    return compare(runs, {"--gate"});
+  };
+  EXPECT_THAT(gate_times({200, 100, 150}).out, testing::ContainsRegex("w/v +B .*\\+50.0%.*FAIL"));
+  EXPECT_EQ(gate_times({100, 105, 105.5}).code, 1);
+  EXPECT_EQ(gate_times({105, 100, 105, 105, 105.5}).code, 1);
+  EXPECT_EQ(gate_times({100, 101.5, 99.5, 102}).code, 0);
+
+  const Json tight = result_with({timed_case("w", "v", 1e5)});
+  const Json slower = result_with({timed_case("w", "v", 1.04e5)});
+  Json coarse = result_with({timed_case("w", "v", 1e5, 0.03)});
+  coarse["timer_step_ns"] = 10'000;
+  ASSERT_EQ(compare({coarse, slower}, {"--gate"}).code, 0);
+  EXPECT_EQ(compare({tight, coarse, slower}, {"--gate"}).code, 1);
 }
 
 TEST_F(Gating, AnotherModelIsRefusedAndAnotherDriverIsNot) {

@@ -32,7 +32,7 @@ GateRules gate_rules(const CompareArguments& arguments) {
   return rules;
 }
 
-ExitCode compare(const CompareArguments& arguments) {
+ExitCode compare(const CompareArguments& arguments, const Catalogue& catalogue) {
   const GateRules rules = gate_rules(arguments);
   const std::vector<RunResult> runs = read_results(arguments.files);
   const auto print = [&](const auto& findings, const auto& to_document, const auto& to_json) {
@@ -44,17 +44,17 @@ ExitCode compare(const CompareArguments& arguments) {
     }
   };
   if (!arguments.gate) {
-    print(compare_runs(runs), comparison_document, comparison_json);
+    print(compare_runs(runs, catalogue), comparison_document, comparison_json);
     return ExitCode::kDone;
   }
-  const Gate gate = gate_runs(runs, rules);
+  const Gate gate = gate_runs(runs, rules, catalogue);
   print(gate, gate_document, gate_json);
   return gate.passes() ? ExitCode::kDone : ExitCode::kGateFailed;
 }
 
 }  // namespace
 
-Action declare_compare(CLI::App& command, const Tool& /*tool*/) {
+Action declare_compare(CLI::App& command, const Tool& tool) {
   auto arguments = std::make_shared<CompareArguments>();
   command
       .add_option("RESULT", arguments->files, "Two or more; with --gate, the last is the new one")
@@ -71,7 +71,7 @@ Action declare_compare(CLI::App& command, const Tool& /*tool*/) {
       ->needs(gate);
   command.add_flag("--across-devices", arguments->across_devices, "Gate different device models")
       ->needs(gate);
-  return [arguments] { return compare(*arguments); };
+  return [arguments, &tool] { return compare(*arguments, tool.catalogue); };
 }
 
 }  // namespace gpubench

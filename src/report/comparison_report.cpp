@@ -90,6 +90,7 @@ Json matched_case_json(const CaseResult* result, const std::optional<Ratio>& rat
 
 std::vector<std::string> judgement_row(const Judgement& judgement, const Change& change) {
   return {judgement.id,
+          run_letter(judgement.baseline),
           time_text(change.base_ns),
           time_text(change.new_ns),
           fmt::format("{:+.1f}%", 100 * (change.new_ns / change.base_ns - 1)),
@@ -167,24 +168,33 @@ Json comparison_json(std::span<const RunResult> runs, const Comparison& comparis
 
 Document gate_document(std::span<const RunResult> runs, const Gate& gate) {
   Document document = runs_document(runs, gate.differences);
-  Cells changes{{{"case", "baseline", "new", "change", "noise", "threshold", "finding"}}};
-  Cells broken{{{"case", "why"}}};
+  Cells changes{
+      {{"case", "against", "baseline", "new", "change", "noise", "threshold", "finding"}}};
+  Cells broken{{{"case", "against", "why"}}};
   Document commands;
   for (const Judgement& each : gate.judgements) {
-    if (each.finding == Finding::kBroken) broken.rows.push_back({each.id, each.detail});
+    if (each.finding >= Finding::kBroken)
+      broken.rows.push_back({each.id, run_letter(each.baseline), each.detail});
     if (each.finding == Finding::kTooNoisy) commands.emplace_back(ShellCommand{each.detail});
     if (each.finding != Finding::kSame && each.change)
       changes.rows.push_back(judgement_row(each, *each.change));
   }
-  Cells added{{{"case"}}};
-  for (const std::string& id : gate.new_cases) added.rows.push_back({id});
+  Cells added{{{"case", "status"}}};
+  for (const CaseResult* each : gate.not_judged)
+    added.rows.push_back({each->id, std::string(name_of(each->status))});
 
   for (auto [title, cells] : {std::pair{"Changes", &changes},
-                              {"Broken", &broken},
+                              {"Wrong or broken", &broken},
                               {"Not ok in a baseline, so not judged", &added}}) {
     if (cells->rows.size() == 1) continue;
     document.emplace_back(Heading{title});
     document.emplace_back(std::move(*cells));
+  }
+  if (std::ranges::count(gate.judgements, Finding::kShifted, &Judgement::finding) > 0) {
+    document.emplace_back(
+        Line{fmt::format("A shifted case passes: its kernels are unchanged, and an edit to other "
+                         "kernels can move a time by up to {}.",
+                         time_text(kLargestShiftNs))});
   }
   if (!commands.empty()) document.emplace_back(Heading{"To measure the noisy cases again"});
   document.insert(document.end(), commands.begin(), commands.end());
@@ -195,7 +205,10 @@ Document gate_document(std::span<const RunResult> runs, const Gate& gate) {
 Json gate_json(std::span<const RunResult> runs, const Gate& gate) {
   Json cases = Json::array();
   for (const Judgement& each : gate.judgements) {
-    Json json{{"id", each.id}, {"finding", name_of(each.finding)}, {"fails", each.fails}};
+    Json json{{"id", each.id},
+              {"finding", name_of(each.finding)},
+              {"fails", each.fails},
+              {"baseline", runs[each.baseline].file}};
     if (!each.detail.empty()) json["detail"] = each.detail;
     if (each.change) {
       json.update({{"base_ns", each.change->base_ns},
@@ -208,7 +221,8 @@ Json gate_json(std::span<const RunResult> runs, const Gate& gate) {
   Json json = runs_json(runs, gate.differences);
   json["passes"] = gate.passes();
   json["incomplete"] = gate.incomplete;
-  json["not_judged"] = gate.new_cases;
+  Json& not_judged = json["not_judged"] = Json::array();
+  for (const CaseResult* each : gate.not_judged) not_judged.push_back(each->id);
   json["cases"] = std::move(cases);
   return json;
 }

@@ -7,6 +7,9 @@
 
 #include <fmt/ranges.h>
 
+#include "measure/policy.hpp"
+#include "results/work.hpp"
+
 namespace gpubench {
 namespace {
 
@@ -39,15 +42,17 @@ std::optional<Ratio> ratio_of(const CaseResult* result, const CaseResult& base) 
   return Ratio{value, value / factor, value * factor};
 }
 
-void add_row(Comparison& comparison, const std::string& name,
-             std::vector<const CaseResult*> cases) {
+void add_row(Comparison& comparison, const std::string& name, std::vector<const CaseResult*> cases,
+             std::span<const RunResult> runs, const Catalogue& catalogue) {
+  const auto work_in = [&](size_t run) { return Work(*cases[run], runs[run].device, catalogue); };
   std::vector<std::string> absent;
   std::vector<std::string> different;
   const CaseResult* base = cases.front();
+  const auto base_work = base != nullptr ? std::optional(work_in(0)) : std::nullopt;
   for (size_t run = 0; run < cases.size(); ++run) {
     if (cases[run] == nullptr) {
       absent.push_back(run_letter(run));
-    } else if (base != nullptr && !is_same_work(*base, *cases[run])) {
+    } else if (base_work && work_in(run).difference_from(*base_work)) {
       different.push_back(run_letter(run));
       cases[run] = nullptr;
     }
@@ -102,17 +107,14 @@ std::string run_letter(size_t index) {
   return index < 26 ? std::string(1, static_cast<char>('A' + index)) : std::to_string(index + 1);
 }
 
-bool is_same_work(const CaseResult& left, const CaseResult& right) {
-  // A case that never ran has no fingerprint.
-  if (left.input_fingerprint.empty() || right.input_fingerprint.empty()) return true;
-  return std::tie(left.primitive, left.input_fingerprint, left.items, left.bytes,
-                  left.description) == std::tie(right.primitive, right.input_fingerprint,
-                                                right.items, right.bytes, right.description);
+std::string measure_text(const RunResult& run, std::string_view name) {
+  const auto entry = run.measure.values().find(name);
+  return entry != run.measure.values().end() ? value_text(entry->second) : "unset";
 }
 
 std::vector<Difference> differences_between(std::span<const RunResult> runs) {
-  using Aspect = std::pair<const char*, std::function<std::string(const RunResult&)>>;
-  const std::vector<Aspect> aspects{
+  using Aspect = std::pair<std::string, std::function<std::string(const RunResult&)>>;
+  std::vector<Aspect> aspects{
       {"device", [](const RunResult& run) { return run.device.name; }},
       {"driver",
        [](const RunResult& run) {
@@ -122,8 +124,14 @@ std::vector<Difference> differences_between(std::span<const RunResult> runs) {
        [](const RunResult& run) {
          return fmt::format("{} {} ({})", run.tool_name, run.tool_version, run.tool_commit);
        }},
-      {"cache", &RunResult::cache},
+      {"queue family",
+       [](const RunResult& run) { return std::to_string(run.device.queue_family); }},
       {"finished", [](const RunResult& run) { return run.complete ? "complete" : "incomplete"; }}};
+  for (const Parameter* parameter : measure_parameters()) {
+    aspects.emplace_back(parameter->name, [parameter](const RunResult& run) {
+      return measure_text(run, parameter->name);
+    });
+  }
   std::vector<Difference> differences;
   for (const auto& [what, value_of] : aspects) {
     Difference difference{what};
@@ -136,7 +144,7 @@ std::vector<Difference> differences_between(std::span<const RunResult> runs) {
   return differences;
 }
 
-Comparison compare_runs(std::span<const RunResult> runs) {
+Comparison compare_runs(std::span<const RunResult> runs, const Catalogue& catalogue) {
   const auto peers = static_cast<size_t>(std::ranges::count_if(runs, &RunResult::is_peer));
   Comparison comparison{.best_variants = peers > 0 && peers < runs.size(),
                         .differences = differences_between(runs)};
@@ -159,7 +167,7 @@ Comparison compare_runs(std::span<const RunResult> runs) {
     for (const CaseResult& each : runs[run].cases) cases.at(each.id, run) = &each;
   }
 
-  for (auto& [name, row] : cases.rows) add_row(comparison, name, std::move(row));
+  for (auto& [name, row] : cases.rows) add_row(comparison, name, std::move(row), runs, catalogue);
   if (comparison.matches.empty()) {
     throw InputError("no case of {} has a match with the same id and the same work in the others",
                      runs.front().file);

@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "model/primitive.hpp"
 #include "results/ranking.hpp"
 #include "results/result.hpp"
 
@@ -55,10 +56,12 @@ struct Comparison {
 // "A", "B", ... "Z", "27", ...
 std::string run_letter(size_t index);
 
-bool is_same_work(const CaseResult& left, const CaseResult& right);
+// The value of one key of "measure", or "unset".
+std::string measure_text(const RunResult& run, std::string_view name);
+
 std::vector<Difference> differences_between(std::span<const RunResult> runs);
 
 // Throws InputError if no case of the first run has a match.
-Comparison compare_runs(std::span<const RunResult> runs);
+Comparison compare_runs(std::span<const RunResult> runs, const Catalogue& catalogue);
 
 }  // namespace gpubench

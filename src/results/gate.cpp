@@ -4,6 +4,8 @@
 #include <cmath>
 #include <unordered_map>
 
+#include "results/work.hpp"
+
 namespace gpubench {
 namespace {
 
@@ -13,26 +15,39 @@ constexpr double kTimerSteps = 8;
 // A case is too noisy to judge once chance could hide a slowdown of so many thresholds.
 constexpr double kNoisyThresholds = 2;
 
-using Baseline = std::vector<const CaseResult*>;
-
-void check_comparable(std::span<const RunResult> runs, const GateRules& rules) {
-  const RunResult& latest = runs.back();
-  for (const RunResult& base : runs.first(runs.size() - 1)) {
-    const auto model = [](const RunResult& run) {
-      // CUDA gives no device id.
-      return std::tuple(run.device.vendor_id, run.device.device_id,
-                        run.is_peer() ? run.device.name : "");
-    };
-    if (model(base) != model(latest) && !rules.across_devices) {
-      throw InputError(
-          "{} is from {} and {} from {}; gating across device models needs --across-devices",
-          base.file, base.device.name, latest.file, latest.device.name);
-    }
-    if (base.cache() != latest.cache() || base.command != latest.command) {
-      throw InputError("{} and {} were not measured in the same way: their cache states differ",
-                       base.file, latest.file);
-    }
+void check_baseline(const RunResult& base, const RunResult& latest, const GateRules& rules) {
+  const auto model = [](const RunResult& run) {
+    // CUDA gives no device id.
+    return std::tuple(run.device.vendor_id, run.device.device_id,
+                      run.is_peer() ? run.device.name : "");
+  };
+  if (model(base) != model(latest) && !rules.across_devices) {
+    throw InputError(
+        "{} is from {} and {} from {}; gating across device models needs --across-devices",
+        base.file, base.device.name, latest.file, latest.device.name);
   }
+  if (!base.complete) {
+    throw InputError(
+        "{} is incomplete, so it is no baseline for the cases that it lacks; finish it with "
+        "--resume, or run it again",
+        base.file);
+  }
+  const auto require_same = [&](std::string_view what, const std::string& then,
+                                const std::string& now) {
+    if (then == now) return;
+    throw InputError("{} and {} were not measured in the same way: {} is {} and {}", base.file,
+                     latest.file, what, then, now);
+  };
+  require_same("the command", base.command, latest.command);
+  // The other settings change only how long sampling goes on, or what else is timed.
+  for (const std::string_view name : {"cache", "evict_bytes", "clock_tolerance_percent"}) {
+    // Each type of device has its own default, to suit its caches.
+    if (name == "evict_bytes" && base.device.type != latest.device.type) continue;
+    require_same(name, measure_text(base, name), measure_text(latest, name));
+  }
+}
+
+void check_thresholds(std::span<const RunResult> runs, const GateRules& rules) {
   for (const auto& [name, threshold] : rules.workload_thresholds) {
     const auto has_it = [&wanted = name](const RunResult& run) {
       return std::ranges::count(run.cases, wanted, &CaseResult::workload) > 0;
@@ -67,79 +82,93 @@ double standard_error(const Timing& timing) {
   return timing.summary.margin_ns() / student_t(degrees_of_freedom(timing), 0.025);
 }
 
+// Sets the new run against one baseline.
 class Judge {
  public:
-  Judge(std::span<const RunResult> runs, const GateRules& rules, size_t cases)
-      : latest_(runs.back()), rules_(rules), tail_(kFalseAlarms / static_cast<double>(cases)) {
-    for (const RunResult& run : runs) step_ns_ = std::max(step_ns_, run.timer_step_ns.value_or(0));
-  }
+  Judge(const RunResult& base, const RunResult& latest, const GateRules& rules,
+        const Catalogue& catalogue)
+      : base_(base),
+        latest_(latest),
+        rules_(rules),
+        catalogue_(catalogue),
+        tail_(kFalseAlarms / static_cast<double>(std::max<size_t>(base.count(Status::kOk), 1))),
+        step_ns_(std::max(base.timer_step_ns.value_or(0), latest.timer_step_ns.value_or(0))) {}
 
-  [[nodiscard]] Judgement judge(const Baseline& baseline, const CaseResult* now) const {
-    const CaseResult& first = *baseline.front();
-    const auto broken = [&](std::string why) {
-      return Judgement{
-          .id = first.id, .finding = Finding::kBroken, .fails = true, .detail = std::move(why)};
+  // Either case is null where its run lacks it. Nothing if there is nothing to judge.
+  [[nodiscard]] std::optional<Judgement> judge(const CaseResult* before,
+                                               const CaseResult* now) const {
+    const auto broken = [](std::string why, Finding finding = Finding::kBroken) {
+      return Judgement{.finding = finding, .fails = true, .detail = std::move(why)};
     };
-    if (now == nullptr) return broken("was ok, and is now missing");
-    if (now->status != Status::kOk) {
-      return broken(fmt::format("was ok, and is now {}: {}", name_of(now->status), now->reason));
+    const bool was_ok = before != nullptr && before->status == Status::kOk;
+    if (now == nullptr) {
+      return was_ok ? std::optional(broken("was ok, and is now missing")) : std::nullopt;
     }
-    std::vector<const Timing*> timings;
-    for (const CaseResult* base : baseline) {
-      if (!is_same_work(*base, *now)) return broken("is no longer the same work");
-      if (base->timing) timings.push_back(&*base->timing);
+    // A driver's crash that the baseline has too is no news. A wrong output always fails.
+    const bool is_new_error =
+        now->status == Status::kError && (before == nullptr || before->status != Status::kError);
+    if (now->status == Status::kWrong || is_new_error || (was_ok && now->status != Status::kOk)) {
+      return broken(fmt::format("was {}, and is now {}: {}",
+                                before != nullptr ? name_of(before->status) : "absent",
+                                name_of(now->status), now->reason),
+                    now->status == Status::kWrong ? Finding::kWrong : Finding::kBroken);
     }
-    if (timings.empty() || !now->timing) return {.id = first.id};
-    return judge_times(*now, *now->timing, timings);
+    if (!was_ok) return std::nullopt;
+    if (const auto difference = Work(*now, latest_.device, catalogue_)
+                                    .difference_from(Work(*before, base_.device, catalogue_))) {
+      return broken("is no longer the same work: " + *difference);
+    }
+    if (before->timing && now->timing) {
+      return judge_times(*now, *before->timing, *now->timing,
+                         before->kernel_fingerprint == now->kernel_fingerprint);
+    }
+    // Only the results of `verify` have no times.
+    if (before->timing || now->timing) return broken("has a time in only one of the runs");
+    return Judgement{};
   }
 
  private:
-  [[nodiscard]] Change change_of(const Timing& now,
-                                 const std::vector<const Timing*>& baseline) const {
-    const auto runs = static_cast<double>(baseline.size());
-    std::vector<double> medians;
-    std::vector<double> errors;
-    double freedom = degrees_of_freedom(now);
-    for (const Timing* timing : baseline) {
-      medians.push_back(timing->summary.median_ns);
-      errors.push_back(standard_error(*timing));
-      freedom += degrees_of_freedom(*timing);
-    }
-    double error = std::hypot(standard_error(now), median(errors) / std::sqrt(runs));
-    // Several baselines also show how whole runs differ, which no single run can.
-    if (baseline.size() > 1)
-      error = std::max(error, standard_deviation(medians) * std::sqrt(1 + 1 / runs));
-    return {median(medians), now.summary.median_ns, student_t(freedom, tail_) * error};
-  }
-
-  [[nodiscard]] Judgement judge_times(const CaseResult& result, const Timing& now,
-                                      const std::vector<const Timing*>& baseline) const {
-    Change change = change_of(now, baseline);
+  [[nodiscard]] Judgement judge_times(const CaseResult& result, const Timing& before,
+                                      const Timing& now, bool same_kernels) const {
     const auto own = rules_.workload_thresholds.find(result.workload);
-    change.threshold = own != rules_.workload_thresholds.end() ? own->second : rules_.threshold;
-    const double allowed_ns = std::max(change.threshold * change.base_ns, kTimerSteps * step_ns_);
+    const Change change{
+        .base_ns = before.summary.median_ns,
+        .new_ns = now.summary.median_ns,
+        .noise_ns = student_t(degrees_of_freedom(before) + degrees_of_freedom(now), tail_) *
+                    std::hypot(standard_error(before), standard_error(now)),
+        .threshold = own != rules_.workload_thresholds.end() ? own->second : rules_.threshold};
+    const double visible_ns = std::max(change.threshold * change.base_ns, kTimerSteps * step_ns_);
+    const double allowed_ns = std::max(visible_ns, same_kernels ? kLargestShiftNs : 0);
     const double slowdown_ns = change.new_ns - change.base_ns;
-    const bool steady = now.clock.steady && std::ranges::all_of(baseline, [](const Timing* timing) {
-                          return timing->clock.steady;
-                        });
+    const bool steady = before.clock.steady && now.clock.steady;
 
-    Judgement judgement{.id = result.id, .change = change};
+    Judgement judgement{.change = change};
     if (steady && std::abs(slowdown_ns) > std::max(allowed_ns, change.noise_ns)) {
       judgement.finding = slowdown_ns > 0 ? Finding::kSlower : Finding::kFaster;
       judgement.fails = slowdown_ns > 0;
-    } else if (!steady || change.noise_ns > kNoisyThresholds * allowed_ns) {
+    } else if (!steady || change.noise_ns > kNoisyThresholds * visible_ns) {
       judgement.finding = Finding::kTooNoisy;
       judgement.fails = slowdown_ns > allowed_ns;
       judgement.detail = remeasuring_command(latest_, result.id);
+    } else if (std::abs(slowdown_ns) > std::max(visible_ns, change.noise_ns)) {
+      judgement.finding = Finding::kShifted;
     }
     return judgement;
   }
 
+  const RunResult& base_;
   const RunResult& latest_;
   const GateRules& rules_;
+  const Catalogue& catalogue_;
   double tail_;
-  double step_ns_ = 0;
+  double step_ns_;
 };
+
+auto badness(const Judgement& judgement) {
+  const auto& change = judgement.change;
+  return std::tuple(judgement.fails, judgement.finding,
+                    change ? change->new_ns - change->base_ns : 0);
+}
 
 }  // namespace
 
@@ -147,27 +176,39 @@ bool Gate::passes() const {
   return !incomplete && std::ranges::none_of(judgements, &Judgement::fails);
 }
 
-Gate gate_runs(std::span<const RunResult> runs, const GateRules& rules) {
-  check_comparable(runs, rules);
-  std::map<std::string_view, Baseline> baselines;
-  for (const RunResult& run : runs.first(runs.size() - 1)) {
-    for (const CaseResult& each : run.cases) {
-      if (each.status == Status::kOk) baselines[each.id].push_back(&each);
+Gate gate_runs(std::span<const RunResult> runs, const GateRules& rules,
+               const Catalogue& catalogue) {
+  const RunResult& latest = runs.back();
+  check_thresholds(runs, rules);
+  std::map<std::string_view, Judgement> worst;
+  for (size_t run = 0; run + 1 < runs.size(); ++run) {
+    const RunResult& base = runs[run];
+    check_baseline(base, latest, rules);
+    std::unordered_map<std::string_view, std::pair<const CaseResult*, const CaseResult*>> pairs;
+    for (const CaseResult& each : base.cases) pairs[each.id].first = &each;
+    for (const CaseResult& each : latest.cases) pairs[each.id].second = &each;
+
+    const Judge judge(base, latest, rules, catalogue);
+    bool judged_any = false;
+    for (const auto& [id, pair] : pairs) {
+      auto judgement = judge.judge(pair.first, pair.second);
+      if (!judgement) continue;
+      judged_any |= pair.second != nullptr;
+      judgement->id = id;
+      judgement->baseline = run;
+      Judgement& known = worst.try_emplace(id, *judgement).first->second;
+      if (badness(*judgement) > badness(known)) known = *std::move(judgement);
+    }
+    if (!judged_any && latest.complete) {
+      throw InputError("no case of {} has a match that is ok in {}", latest.file, base.file);
     }
   }
-  Gate gate{.differences = differences_between(runs), .incomplete = !runs.back().complete};
-  std::unordered_map<std::string_view, const CaseResult*> latest;
-  for (const CaseResult& each : runs.back().cases) {
-    latest[each.id] = &each;
-    if (!baselines.contains(each.id)) gate.new_cases.push_back(each.id);
-  }
-  if (gate.new_cases.size() == latest.size() && !gate.incomplete) {
-    throw InputError("no case of {} has a match that is ok in a baseline", runs.back().file);
-  }
 
-  const Judge judge(runs, rules, std::max<size_t>(baselines.size(), 1));
-  for (const auto& [id, baseline] : baselines)
-    gate.judgements.push_back(judge.judge(baseline, latest[id]));
+  Gate gate{.differences = differences_between(runs), .incomplete = !latest.complete};
+  for (const CaseResult& each : latest.cases) {
+    if (!worst.contains(each.id)) gate.not_judged.push_back(&each);
+  }
+  for (auto& [id, judgement] : worst) gate.judgements.push_back(std::move(judgement));
   return gate;
 }
 

@@ -1,4 +1,4 @@
-// Decides whether a new run is worse than its baselines.
+// Decides whether a new run is worse than any of its baselines.
 #pragma once
 
 #include <array>
@@ -18,12 +18,17 @@ struct GateRules {
   bool across_devices = false;
 };
 
-enum class Finding : uint8_t { kSame, kFaster, kSlower, kTooNoisy, kBroken };
-inline constexpr std::array<std::string_view, 5> kFindingNames{"same", "faster", "slower",
-                                                               "too noisy", "broken"};
+// From the best to the worst.
+enum class Finding : uint8_t { kFaster, kSame, kShifted, kTooNoisy, kSlower, kBroken, kWrong };
+inline constexpr std::array<std::string_view, 7> kFindingNames{
+    "faster", "same", "shifted", "too noisy", "slower", "broken", "wrong"};
 inline std::string_view name_of(Finding finding) {
   return kFindingNames.at(static_cast<size_t>(finding));
 }
+
+// Editing one kernel has moved the time of another by up to 0.5 us on an H100, for a whole run, so
+// that no interval shows it. A case whose own kernels are unchanged may shift by this much.
+inline constexpr double kLargestShiftNs = 600;
 
 struct Change {
   double base_ns = 0;
@@ -34,22 +39,24 @@ struct Change {
 
 struct Judgement {
   std::string id;
+  size_t baseline = 0;  // the run against which the case does worst
   Finding finding = Finding::kSame;
   bool fails = false;
   std::optional<Change> change;
-  std::string detail;  // why it is broken, or the command that measures a noisy case again
+  std::string detail;  // why it is wrong or broken, or the command that measures it again
 };
 
 struct Gate {
   std::vector<Difference> differences;
   std::vector<Judgement> judgements;
-  std::vector<std::string> new_cases;  // that no baseline has ok
+  std::vector<const CaseResult*> not_judged;  // no baseline has them ok, and they do not fail
   bool incomplete = false;
 
   [[nodiscard]] bool passes() const;
 };
 
-// The last run is the new one. Throws InputError where the runs cannot be gated against each other.
-Gate gate_runs(std::span<const RunResult> runs, const GateRules& rules);
+// The last run is the new one. It meets each baseline on its own, so that adding a baseline can
+// never make it pass. Throws InputError where the runs cannot be gated against each other.
+Gate gate_runs(std::span<const RunResult> runs, const GateRules& rules, const Catalogue& catalogue);
 
 }  // namespace gpubench
