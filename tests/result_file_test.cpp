@@ -21,7 +21,9 @@ TEST_F(ResultFile, Version1OpensWhole) {
   for (const auto& [key, value] : stored.items())
     EXPECT_EQ(rewritten.value(key, Json()), key == "/host/name" ? Json("") : value) << key;
 
-  EXPECT_EQ(sandbox.gpubench({"compare", kVersion1Fixture, kVersion1Fixture, "--gate"}).code, 0);
+  // It holds a wrong case, which fails any gate.
+  EXPECT_THAT(sandbox.gpubench({"compare", kVersion1Fixture, kVersion1Fixture, "--gate"}).out,
+              HasSubstr("FAILS on 1 of"));
   EXPECT_EQ(sandbox.gpubench({"report", kVersion1Fixture, "-o", "report.html"}).code, 0);
   EXPECT_THAT(sandbox.gpubench({"export", kVersion1Fixture, "--format", "csv"}).out,
               HasSubstr("target[131072]: expected"));
