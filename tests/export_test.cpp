@@ -59,6 +59,29 @@ TEST_F(Export, GooglesCompareReadsIt) {
                                  Not(HasSubstr("unreliable"))));
 }
 
+TEST_F(Export, RepetitionsGiveEveryCaseTheSameWeightInGooglesMean) {
+  const auto sampled = [](const std::string& name, double ns, size_t rounds, size_t each) {
+    Json json = timed_case(name, "v", ns);
+    json.update({{"round_sizes", std::vector(rounds, each)},
+                 {"samples_ns", std::vector(rounds * each, ns)}});
+    return json;
+  };
+  store("1.json", result_with({sampled("a", 1e3, 10, 5), sampled("b", 1e6, 40, 1)}));
+  store("2.json", result_with({sampled("a", 1e3, 97, 5), sampled("b", 0.64e6, 5, 3)}));
+  for (const std::string name : {"1.json", "2.json"}) {
+    ASSERT_EQ(sandbox
+                  .gpubench({"export", name, "--format", "google-benchmark", "--repetitions", "-o",
+                             "google-" + name})
+                  .code,
+              0);
+  }
+  EXPECT_THAT(sandbox
+                  .shell({SYSTEM_PYTHON, GOOGLE_COMPARE, "--no-color", "benchmarks",
+                          "google-1.json", "google-2.json"})
+                  .out,
+              AllOf(testing::ContainsRegex("OVERALL_GEOMEAN +-0.2000"), HasSubstr("10 vs 15")));
+}
+
 TEST_F(Export, GoogleBenchmarkHasARowForEachOkCase) {
   const Json json = Json::parse(exported("google-benchmark"));
   EXPECT_TRUE(json.at("context").at("caches").is_array());

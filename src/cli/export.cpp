@@ -34,7 +34,7 @@ Action declare_export(CLI::App& command, const Tool& /*tool*/) {
       ->transform(CLI::IsMember(formats, CLI::ignore_case));
   command.add_option("-o,--output", arguments->output, "The file to write (default: stdout)");
   command.add_flag("--repetitions", arguments->repetitions,
-                   "For google-benchmark: a row for each round, which compare.py's U test needs");
+                   "For google-benchmark: several rows for each case, for compare.py's U test");
   return [arguments, formats] {
     refuse_to_replace(arguments->file, arguments->output);
     const RunResult result = read_result(arguments->file);

@@ -1,3 +1,5 @@
+#include <algorithm>
+
 #include "config/json.hpp"
 #include "report/exports.hpp"
 #include "report/terminal.hpp"
@@ -36,18 +38,35 @@ Json benchmark_row(const CaseResult& result, double ns) {
   return row;
 }
 
+// The rounds' medians are independent of one another, as the U test assumes. Where they are too few
+// for it, the samples stand in.
+std::vector<double> repetitions_of(const Timing& timing) {
+  constexpr size_t kRowsForUTest = 9;
+  const Samples& samples = timing.samples;
+  return samples.round_sizes.size() < kRowsForUTest ? samples.ns : samples.round_medians();
+}
+
+// The medians of so many stretches of about equal length.
+std::vector<double> condensed(const std::vector<double>& times, size_t count) {
+  std::vector<double> medians(count);
+  const auto start = [&](size_t stretch) { return times.begin() + stretch * times.size() / count; };
+  for (size_t stretch = 0; stretch < count; ++stretch)
+    medians[stretch] = median({start(stretch), start(stretch + 1)});
+  return medians;
+}
+
 }  // namespace
 
-std::string export_google_benchmark(const RunResult& result, bool row_per_sample) {
-  constexpr size_t kRowsForUTest = 9;
+std::string export_google_benchmark(const RunResult& result, bool repetitions) {
+  const std::vector<Timed> cases = timed_cases(result);
+  // compare.py takes its geometric mean over the rows, so every case needs the same number.
+  size_t rows_each = SIZE_MAX;
+  for (const Timed& each : cases)
+    rows_each = std::min(rows_each, repetitions_of(each.timing).size());
   Json rows = Json::array();
-  for (const auto& [each, timing] : timed_cases(result)) {
-    std::vector<double> times{timing.summary.median_ns};
-    // The rounds' medians are independent of one another, as the U test assumes.
-    if (row_per_sample) {
-      times = timing.samples.round_medians();
-      if (times.size() < kRowsForUTest) times = timing.samples.ns;
-    }
+  for (const auto& [each, timing] : cases) {
+    const std::vector<double> times = repetitions ? condensed(repetitions_of(timing), rows_each)
+                                                  : std::vector{timing.summary.median_ns};
     for (const double ns : times) rows.push_back(benchmark_row(each, ns));
   }
   const Json context{{"date", result.start_time},

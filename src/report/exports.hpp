@@ -8,7 +8,7 @@ namespace gpubench {
 
 // The three for dashboards hold only the cases with a time, since a zero would read as a huge win,
 // and throw InputError if there are none.
-std::string export_google_benchmark(const RunResult& result, bool row_per_sample);
+std::string export_google_benchmark(const RunResult& result, bool repetitions);
 std::string export_github_action(const RunResult& result);
 std::string export_bencher(const RunResult& result);
 
