@@ -149,6 +149,47 @@ TEST(Config, SetOverridesEveryWorkloadThatHasTheKey) {
   expect_refusal(dry_run(config, {"--filter", "("}), "no regular expression");
 }
 
+TEST(Config, SetTellsASweepFromGroupedThousands) {
+  const std::string config =
+      with_workload(R"("primitive": "scan", "size": 9, "variants": "multi-level")");
+  for (const std::string number :
+       {"16,777,216", "65,536", "32,768", "1,500", "1,048,576", "4,294,967,296", "262,144,2^20"}) {
+    expect_refusal(dry_run(config, {"--set", "size=" + number}), "may group thousands");
+  }
+  expect_refusal(dry_run(config, {"--set", "size=16.000"}), R"(found "16.000")");
+  for (const auto& [sweep, cases] : std::map<std::string, int>{{"[16,777,216]", 3},
+                                                               {R"("16,777,216")", 1},
+                                                               {"64,128,256", 3},
+                                                               {"100,200", 2},
+                                                               {"96,192,384", 3},
+                                                               {"0,777", 2},
+                                                               {"31,32,127,128", 4}}) {
+    EXPECT_EQ(std::ranges::count(dry_run(config, {"--set", "size=" + sweep}).out, '\n'), cases)
+        << sweep;
+  }
+  EXPECT_THAT(dry_run(with_workload(R"("primitive": "expand", "layout": {"counts": [1]})"),
+                      {"--set", "layout.counts=540,340,299"})
+                  .out,
+              HasSubstr("counts=540+340+299"));
+}
+
+TEST(Config, MacrosThatDifferInLetterCaseAreTwoMacros) {
+  const Sandbox sandbox;
+  sandbox.write("k.comp", R"(#version 460
+layout(local_size_x = 1) in;
+layout(binding = 0) buffer Source { uint source[]; };
+layout(binding = 1) buffer Target { uint target; };
+void main() { target = source[0] + (N - 2 * n) + (Other - 1); })");
+  const std::string workload = R"({"primitive": "reduce", "size": 1, "variants": {
+      "variant": "mine", "kernel": "k.comp", "groups": "N - n",
+      "defines": {"N": 2, "n": 1, "Other": 1}}})";
+  const Outcome outcome = sandbox.run(workload);
+  EXPECT_EQ(outcome.code, 0) << outcome.out << outcome.err;
+  EXPECT_EQ(
+      sandbox.run(workload, {"--dry-run", "--set", "defines.n=5", "--set", "defines.OTHER=6"}).out,
+      "reduce/mine/N=2,Other=6,n=5,size=1\n");
+}
+
 TEST(CommandLine, TakesAPastedIdAndNamesCommonSlips) {
   const Sandbox sandbox;
   const std::string id = "instances/balanced/counts=540+340+299+689+229+770+8,rounds=100";

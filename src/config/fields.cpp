@@ -4,6 +4,7 @@
 
 #include <fmt/format.h>
 
+#include "model/settings.hpp"
 #include "support/text.hpp"
 
 namespace gpubench {
@@ -29,6 +30,15 @@ std::optional<Node> Fields::take_quietly(std::string_view name) {
     found = member.node;
   }
   return found;
+}
+
+std::optional<Node> Fields::take_exactly(std::string_view name) {
+  const auto member = std::ranges::find_if(members_, [&](const Member& each) {
+    return same_name(each.key, name) && short_name(each.key) == short_name(name);
+  });
+  if (member == members_.end()) return std::nullopt;
+  member->taken = true;
+  return member->node;
 }
 
 Node Fields::require(std::string_view name, std::string_view expected) {

@@ -18,6 +18,8 @@ class Fields {
   [[nodiscard]] std::optional<Node> take(std::string_view name);
   // The same, for a name that is not worth suggesting.
   [[nodiscard]] std::optional<Node> take_quietly(std::string_view name);
+  // For a macro, whose own name, after any dot, must match in letter case too.
+  [[nodiscard]] std::optional<Node> take_exactly(std::string_view name);
   [[nodiscard]] Node require(std::string_view name, std::string_view expected);
 
   // Fails on the first member that was not taken, and suggests one of the names asked for.

@@ -5,12 +5,12 @@
 #include <set>
 
 #include "config/custom.hpp"
+#include "config/overrides.hpp"
 #include "config/sweep.hpp"
 #include "config/values.hpp"
 #include "measure/policy.hpp"
 #include "support/embedded.hpp"
 #include "support/files.hpp"
-#include "support/numbers.hpp"
 #include "support/numeric.hpp"
 #include "support/text.hpp"
 
@@ -26,31 +26,6 @@ const Named& read_named(const Node& node, const std::vector<Named>& candidates) 
   names.reserve(candidates.size());
   for (const Named& candidate : candidates) names.emplace_back(candidate.name);
   return candidates[read_name(node, names)];
-}
-
-// A value is JSON, or else a bare word; several with commas between them are a sweep.
-Json parse_overrides(std::span<const std::string> overrides) {
-  Json members = Json::object();
-  for (const std::string& text : overrides) {
-    const size_t equals = text.find('=');
-    if (equals == std::string::npos)
-      throw InputError("--set: found \"{}\"; expected KEY=VALUE", text);
-    const std::string_view value = trimmed(std::string_view(text).substr(equals + 1));
-    Json& member = members[std::string(trimmed(text.substr(0, equals)))];
-    if (value.starts_with('[') || value.starts_with('{') || value.starts_with('"')) {
-      member = parse_json(value, "--set " + text);
-    } else if (const auto words = split(value, ','); words.size() > 1) {
-      for (const std::string_view word : words) {
-        if (word.size() == 3 && word.starts_with('0') && parse_whole(word) && word[1] != '.')
-          throw InputError(
-              "--set {}: commas separate the values of a sweep; write a number without them", text);
-      }
-      member = words;
-    } else {
-      member = value;
-    }
-  }
-  return members;
 }
 
 // A result may be far larger than any config, and starts with its version.

@@ -6,11 +6,24 @@
 #include "support/text.hpp"
 
 namespace gpubench {
+namespace {
+
+// GLSL tells N from n. A key in another letter case means a macro only if it can mean no other.
+bool needs_exact_case(const Parameter& parameter, const Parameters& group) {
+  return group_of(parameter.name) == "defines" &&
+         std::ranges::count_if(group, [&](const Parameter* other) {
+           return same_name(other->name, parameter.name);
+         }) > 1;
+}
+
+}  // namespace
 
 Sweep::Axes Sweep::take_axes(Fields& fields, const Parameters& parameters) {
   Axes axes;
   for (const Parameter* parameter : parameters) {
-    if (const auto node = fields.take(short_name(parameter->name))) {
+    const std::string_view key = short_name(parameter->name);
+    if (const auto node = needs_exact_case(*parameter, parameters) ? fields.take_exactly(key)
+                                                                   : fields.take(key)) {
       axes.emplace(parameter->name, Axis{*node, read_sweep(*node, parameter->domain)});
     }
   }
@@ -30,7 +43,9 @@ Sweep::Sweep(Fields& fields, const Parameters& parameters) {
 void Sweep::take_group(Fields& fields, std::string_view name, const Parameters& members) {
   // A dotted key, as --set writes it, changes one value of whatever the group holds.
   for (const Parameter* parameter : members) {
-    if (const auto node = fields.take_quietly(parameter->name)) {
+    const std::string_view key = parameter->name;
+    if (const auto node = needs_exact_case(*parameter, members) ? fields.take_exactly(key)
+                                                                : fields.take_quietly(key)) {
       axes_.emplace(parameter->name, Axis{*node, read_sweep(*node, parameter->domain)});
     }
   }

@@ -22,8 +22,10 @@ std::optional<double> real_of(const Json& json) {
 }
 
 std::optional<uint64_t> whole_of(const Json& json) {
-  return json.is_string() ? parse_whole(json.get_ref<const std::string&>())
-                          : as_whole(real_of(json));
+  if (!json.is_string()) return as_whole(real_of(json));
+  const std::string_view text = trimmed(json.get_ref<const std::string&>());
+  // "16.000" is sixteen thousand in much of the world.
+  return text.ends_with(".000") ? std::nullopt : parse_whole(text);
 }
 
 bool admits(const Whole& range, std::optional<uint64_t> number) {
