@@ -37,6 +37,8 @@ class Layout {
   // "59,150 items, total 24,293,750, mean 411, max 770, 0% zeros"
   [[nodiscard]] std::string text() const;
 
+  std::string origin;  // to end a description: ", from FILE (how it was read)", or nothing
+
  private:
   [[nodiscard]] double per_item(uint64_t amount) const;
 
