@@ -1,14 +1,12 @@
 #include "datafile/number_file.hpp"
 
-#include <bit>
-#include <charconv>
 #include <cmath>
-#include <cstring>
 #include <utility>
 
-#include "datafile/spelling.hpp"
+#include "datafile/matrix_market.hpp"
+#include "datafile/npy.hpp"
+#include "datafile/raw.hpp"
 #include "support/files.hpp"
-#include "support/numbers.hpp"
 #include "support/numeric.hpp"
 
 namespace gpubench {
@@ -16,31 +14,29 @@ namespace {
 
 constexpr uint64_t kLargestDataBytes = 2 * kGiB;
 
-template <class T>
-using Widest = std::conditional_t<std::is_floating_point_v<T>, double,
-                                  std::conditional_t<std::is_signed_v<T>, int64_t, uint64_t>>;
-
-template <class T, class... Base>
-std::optional<T> parse_exactly(std::string_view text, Base... base) {
-  T number{};
-  const auto [end, error] =
-      std::from_chars(text.data(), text.data() + text.size(), number, base...);
-  return error == std::errc() && end == text.data() + text.size() ? std::optional(number)
-                                                                  : std::nullopt;
+double real_of(const Number& number) {
+  return std::visit([](auto value) { return static_cast<double>(value); }, number);
 }
 
+// Nothing if the type cannot hold it.
 template <class T>
-std::optional<T> parse_spelt(const std::string& text) {
-  if (const auto plain = parse_exactly<T>(text); plain || std::is_floating_point_v<T>) return plain;
-  if constexpr (std::is_integral_v<T>) {
-    if (text.starts_with("0x")) return parse_exactly<T>(text.substr(2), 16);
-    const bool negative = std::is_signed_v<T> && text.starts_with('-');
-    // From 2^53 on, a number with a point or an exponent may have been rounded.
-    if (const auto whole = parse_whole(text.substr(negative ? 1 : 0)); whole && *whole >> 53 == 0) {
-      return static_cast<T>(negative ? 0 - *whole : *whole);
-    }
+std::optional<T> converted(const Number& number) {
+  if constexpr (std::is_floating_point_v<T>) {
+    const double real = real_of(number);
+    if (!(std::abs(real) <= std::numeric_limits<T>::max())) return std::nullopt;
+    // Devices may take subnormal numbers for zero.
+    return std::isnormal(static_cast<T>(real)) ? static_cast<T>(real) : 0;
+  } else {
+    const auto fitted = [](auto whole) {
+      return std::in_range<T>(whole) ? std::optional(static_cast<T>(whole)) : std::nullopt;
+    };
+    if (const auto* whole = std::get_if<uint64_t>(&number)) return fitted(*whole);
+    if (const auto* whole = std::get_if<int64_t>(&number)) return fitted(*whole);
+    // From 2^53 on, a float may have been rounded.
+    const double real = real_of(number);
+    if (!(std::abs(real) < 0x1p53) || real != std::floor(real)) return std::nullopt;
+    return fitted(static_cast<int64_t>(real));
   }
-  return std::nullopt;
 }
 
 FileFormat format_of(const NumberFile& file) {
@@ -72,39 +68,116 @@ class NumberReader {
  public:
   explicit NumberReader(const NumberFile& file) : file_(file), name_(file.path.string()) {}
 
-  std::vector<T> read(std::string_view contents) && {
-    const FileFormat format = format_of(file_);
-    if (format != FileFormat::kText && !std::holds_alternative<std::monostate>(file_.column)) {
-      throw InputError("{}: only a text file has columns", name_);
-    }
-    if (format == FileFormat::kBinary) {
-      read_binary<T>(contents);
-    } else if (format == FileFormat::kBinary64) {
-      read_binary<Widest<T>>(contents);
-    } else {
-      read_text({name_, without_bom(contents)}, format);
-    }
+  FileNumbers<T> read(std::string_view contents) && {
+    const std::string account = read_any(contents);
     if (numbers_.empty()) throw InputError("{}: holds no numbers", name_);
-    return std::move(numbers_);
+    return {std::move(numbers_),
+            fmt::format("{} ({})", printable(file_.path.filename().string()), account)};
   }
 
  private:
-  [[nodiscard]] Widest<T> largest() const {
-    if constexpr (std::is_unsigned_v<T>) {
-      return std::min<uint64_t>(std::numeric_limits<T>::max(), file_.largest);
+  // Each of these returns an account of what it read.
+  std::string read_any(std::string_view contents) {
+    const auto* const column = std::get_if<uint64_t>(&file_.table.column);
+    if (is_npy(contents)) {
+      return "NumPy " + read_packed(npy_numbers(name_, contents, file_.table.column)) +
+             (column != nullptr ? fmt::format(", column {}", *column) : "");
     }
-    return std::numeric_limits<T>::max();
+    const TextFile text{name_, without_bom(contents)};
+    const FileFormat format = format_of(file_);
+    const bool is_matrix = is_matrix_market(text.text);
+    if ((is_matrix || format != FileFormat::kText) &&
+        !std::holds_alternative<std::monostate>(file_.table.column)) {
+      throw InputError(R"({}: only a table of text or a NumPy array has a "column")", name_);
+    }
+    if (is_matrix) return read_matrix(text);
+    if (format == FileFormat::kBinary32) return read_raw(contents, 4, false);
+    if (format == FileFormat::kBinary64) return read_raw(contents, 8, false);
+    refuse_foreign_file(name_, contents);
+    return format == FileFormat::kBinary ? read_raw(contents, sizeof(T), true)
+                                         : read_text(text, format);
+  }
+
+  std::string read_raw(std::string_view bytes, size_t width, bool may_doubt) {
+    constexpr auto kWhole = std::is_signed_v<T> ? Packed::Kind::kSigned : Packed::Kind::kUnsigned;
+    const Packed packed{bytes, std::is_floating_point_v<T> ? Packed::Kind::kFloat : kWhole, width,
+                        bytes.size() / width};
+    if (may_doubt) refuse_doubtful_raw(name_, packed);
+    if (bytes.size() % width != 0)
+      throw InputError("{}: has {} bytes; expected a multiple of {}", name_, bytes.size(), width);
+    return "raw " + read_packed(packed);
+  }
+
+  std::string read_packed(const Packed& packed) {
+    check_count(packed.count);
+    numbers_.reserve(packed.count);
+    for (size_t index = 0; index < packed.count; ++index) {
+      if (add(packed.at(index))) continue;
+      throw InputError("{}: index {}: found {}; expected {}", name_, index,
+                       std::visit([](auto each) { return fmt::to_string(each); }, packed.at(index)),
+                       expectation());
+    }
+    return packed.type_text();
+  }
+
+  std::string read_matrix(const TextFile& text) {
+    if constexpr (std::is_same_v<T, uint32_t>) {
+      if (file_.meaning == Meaning::kCounts) {
+        MatrixRows rows = read_matrix_rows(text, file_.most_numbers);
+        numbers_ = std::move(rows.lengths);
+        return rows.mirrored ? "Matrix Market rows, with both triangles" : "Matrix Market rows";
+      }
+    }
+    throw InputError(R"({}: a Matrix Market file gives the lengths of its rows; name it as a )"
+                     R"(layout's "file", without "offsets")",
+                     name_);
+  }
+
+  std::string read_text(const TextFile& text, FileFormat format) {
+    if (text.text.find('\0') != std::string_view::npos) {
+      throw InputError(R"({}: is not UTF-8 text; if it is raw numbers, set "format": "binary")",
+                       name_);
+    }
+    const CellVisitor visit = [&](std::string_view cell, char separator) {
+      const auto parsed = parse_cell(cell, separator, std::is_floating_point_v<T>);
+      if (const auto* doubt = std::get_if<std::string_view>(&parsed))
+        text.expected(cell,
+                      fmt::format("{}{}{}", expectation(), doubt->empty() ? "" : "; ", *doubt));
+      if (!add(std::get<Number>(parsed))) text.expected(cell, expectation());
+      check_count(numbers_.size());
+      return static_cast<double>(numbers_.back());
+    };
+    if (format == FileFormat::kJson) {
+      visit_array(text, visit);
+      return "JSON array";
+    }
+    TableOptions options = file_.table;
+    // An offset is often the sum of those before it.
+    if (file_.meaning == Meaning::kOffsets) options.totals = options.totals.value_or(false);
+    const ColumnReading reading = visit_column(text, options, visit);
+    if (reading.totals.empty()) return reading.account;
+    size_t kept = 0;
+    for (size_t index = 0; index < numbers_.size(); ++index) {
+      if (!std::ranges::binary_search(reading.totals, index)) numbers_[kept++] = numbers_[index];
+    }
+    numbers_.resize(kept);
+    return reading.account;
+  }
+
+  [[nodiscard]] T largest() const {
+    return converted<T>(file_.largest).value_or(std::numeric_limits<T>::max());
   }
 
   [[nodiscard]] T least() const {
-    return file_.ascending && !numbers_.empty() ? numbers_.back()
-                                                : std::numeric_limits<T>::lowest();
+    return file_.meaning == Meaning::kOffsets && !numbers_.empty()
+               ? numbers_.back()
+               : std::numeric_limits<T>::lowest();
   }
 
   [[nodiscard]] std::string expectation() const {
     if (std::is_floating_point_v<T>) return fmt::format("a finite {}-bit number", 8 * sizeof(T));
     return fmt::format("a whole number from {} to {}{}", least(), largest(),
-                       file_.ascending ? ", since offsets never fall" : "");
+                       file_.meaning == Meaning::kOffsets ? ", since offsets never fall" : "");
   }
 
   void check_count(uint64_t count) const {
@@ -113,55 +186,11 @@ class NumberReader {
     }
   }
 
-  [[nodiscard]] bool add(Widest<T> number) {
-    if (!(number >= least() && number <= largest())) return false;
-    T& added = numbers_.emplace_back(static_cast<T>(number));
-    // Devices may take subnormal numbers for zero.
-    if constexpr (std::is_floating_point_v<T>) added = std::isnormal(added) ? added : 0;
+  [[nodiscard]] bool add(const Number& number) {
+    const std::optional<T> value = converted<T>(number);
+    if (!value || (std::is_integral_v<T> && (*value < least() || *value > largest()))) return false;
+    numbers_.push_back(*value);
     return true;
-  }
-
-  template <class Stored>
-  void read_binary(std::string_view bytes) {
-    static_assert(std::endian::native == std::endian::little);
-    if (bytes.size() % sizeof(Stored) != 0) {
-      throw InputError("{}: has {} bytes; expected a multiple of {}", name_, bytes.size(),
-                       sizeof(Stored));
-    }
-    check_count(bytes.size() / sizeof(Stored));
-    numbers_.reserve(bytes.size() / sizeof(Stored));
-    for (size_t offset = 0; offset < bytes.size(); offset += sizeof(Stored)) {
-      Stored number{};
-      std::memcpy(&number, &bytes[offset], sizeof number);
-      if (!add(number)) {
-        throw InputError("{}: index {}: found {}; expected {}", name_, numbers_.size(), number,
-                         expectation());
-      }
-    }
-  }
-
-  void read_text(const TextFile& text, FileFormat format) {
-    if (text.text.find('\0') != std::string_view::npos) {
-      throw InputError(R"({}: is not UTF-8 text; save it as that, or set "format": "binary")",
-                       name_);
-    }
-    const CellVisitor visit = [&](std::string_view cell, char separator) {
-      auto number = parse_exactly<Widest<T>>(cell);
-      if (!number) {
-        const auto spelt = plain_spelling(cell, separator, std::is_floating_point_v<T>);
-        if (!spelt)
-          text.expected(
-              cell, expectation() + ", with no mark that may group thousands or start a fraction");
-        number = parse_spelt<Widest<T>>(*spelt);
-      }
-      if (!number || !add(*number)) text.expected(cell, expectation());
-      check_count(numbers_.size());
-    };
-    if (format == FileFormat::kJson) {
-      visit_array(text, visit);
-    } else {
-      visit_column(text, file_.column, visit);
-    }
   }
 
   const NumberFile& file_;
@@ -172,12 +201,12 @@ class NumberReader {
 }  // namespace
 
 template <class T>
-std::vector<T> parse_numbers(std::string_view contents, const NumberFile& file) {
+FileNumbers<T> parse_numbers(std::string_view contents, const NumberFile& file) {
   return NumberReader<T>(file).read(contents);
 }
 
 template <class T>
-std::vector<T> read_numbers(const NumberFile& file) {
+FileNumbers<T> read_numbers(const NumberFile& file) {
   if (is_stream(file.path)) {
     throw InputError("{}: is a pipe or a device, and data is read more than once",
                      file.path.string());
@@ -185,12 +214,12 @@ std::vector<T> read_numbers(const NumberFile& file) {
   return parse_numbers<T>(read_file(file.path, kLargestDataBytes), file);
 }
 
-template std::vector<uint32_t> read_numbers(const NumberFile&);
-template std::vector<int32_t> read_numbers(const NumberFile&);
-template std::vector<uint64_t> read_numbers(const NumberFile&);
-template std::vector<float> read_numbers(const NumberFile&);
-template std::vector<double> read_numbers(const NumberFile&);
-template std::vector<uint32_t> parse_numbers(std::string_view, const NumberFile&);
-template std::vector<float> parse_numbers(std::string_view, const NumberFile&);
+template FileNumbers<uint32_t> read_numbers(const NumberFile&);
+template FileNumbers<int32_t> read_numbers(const NumberFile&);
+template FileNumbers<uint64_t> read_numbers(const NumberFile&);
+template FileNumbers<float> read_numbers(const NumberFile&);
+template FileNumbers<double> read_numbers(const NumberFile&);
+template FileNumbers<uint32_t> parse_numbers(std::string_view, const NumberFile&);
+template FileNumbers<float> parse_numbers(std::string_view, const NumberFile&);
 
 }  // namespace gpubench

@@ -48,6 +48,7 @@ std::string_view Rows::take_cell() {
 bool Rows::next() {
   while (!rest_.empty()) {
     cells_.clear();
+    start_ = rest_.data();
     for (bool ended = false; !ended;) {
       const std::string_view cell = take_cell();
       cells_.push_back(cell);
@@ -56,6 +57,7 @@ bool Rows::next() {
     }
     if (!std::ranges::all_of(cells_, &std::string_view::empty)) return true;
   }
+  cells_.clear();
   return false;
 }
 

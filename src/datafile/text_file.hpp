@@ -1,7 +1,6 @@
 #pragma once
 
 #include <algorithm>
-#include <functional>
 #include <string>
 #include <string_view>
 
@@ -15,19 +14,18 @@ struct TextFile {
   std::string name;
   std::string_view text;
 
-  [[noreturn]] void fail(std::string_view part, std::string_view message) const {
+  [[nodiscard]] size_t line_of(std::string_view part) const {
     const std::string_view before = text.substr(0, part.data() - text.data());
-    const auto breaks =
-        std::max(std::ranges::count(before, '\n'), std::ranges::count(before, '\r'));
-    throw InputError("{}: line {}: {}", name, breaks + 1, message);
+    return 1 + std::max(std::ranges::count(before, '\n'), std::ranges::count(before, '\r'));
+  }
+
+  [[noreturn]] void fail(std::string_view part, std::string_view message) const {
+    throw InputError("{}: line {}: {}", name, line_of(part), message);
   }
 
   [[noreturn]] void expected(std::string_view part, std::string_view what) const {
     fail(part, fmt::format("found \"{}\"; expected {}", printable(part.substr(0, 60)), what));
   }
 };
-
-// Is given each cell, which is a part of the file's text, and the separator between cells.
-using CellVisitor = std::function<void(std::string_view cell, char separator)>;
 
 }  // namespace gpubench

@@ -6,38 +6,43 @@
 namespace gpubench {
 namespace {
 
-const FileKeys kValueFile("values.file", "values.column", "values.format",
+const FileKeys kValueFile({"values.file", "values.column", "values.format", "values.header",
+                           "values.totals"},
                           "your own input elements; their number is the size");
 
 }  // namespace
 
-FileKeys::FileKeys(std::string_view file_name, std::string_view column_name,
-                   std::string_view format_name, std::string_view help)
-    : file{{file_name, help, File{}}},
-      column{
-          {column_name, "the file's column, by its header or its number from 1", NumberOrName{}}},
-      format{{format_name, "how the file is read (default: by its extension)",
-              Choice{{"text", "json", "binary", "binary64"}}}} {}
+FileKeys::FileKeys(const std::array<std::string_view, 5>& names, std::string_view help)
+    : file{{names[0], help, File{}}},
+      column{{names[1], "the file's column, by its header or its number from 1", NumberOrName{}}},
+      format{{names[2], "how the file is read (default: by its signature or its extension)",
+              Choice{{"text", "json", "binary", "binary64", "binary32"}}}},
+      header{
+          {names[3], "whether the table's first row is a header, where that is in doubt", Flag{}}},
+      totals{{names[4], "whether rows that sum up others are totals, to be skipped", Flag{}}} {}
+
+Parameters FileKeys::after(Parameters others) const {
+  others.insert(others.end(), {&file, &column, &format, &header, &totals});
+  return others;
+}
 
 NumberFile FileKeys::source(const Settings& settings, uint64_t most_numbers) const {
   NumberFile source{.path = settings.get(file).path,
                     .format = settings.find(format),
+                    .table = {.header = settings.find(header), .totals = settings.find(totals)},
                     .most_numbers = most_numbers};
   if (const auto chosen = settings.find(column)) {
     if (*chosen == whole(0)) throw BadSetting(column, "found 0; columns count from 1");
     if (const auto* number = std::get_if<uint64_t>(&*chosen)) {
-      source.column = *number;
+      source.table.column = *number;
     } else {
-      source.column = value_text(*chosen);
+      source.table.column = value_text(*chosen);
     }
   }
   return source;
 }
 
-Parameters with_value_file(Parameters others) {
-  others.insert(others.end(), {&kValueFile.file, &kValueFile.column, &kValueFile.format});
-  return others;
-}
+Parameters with_value_file(Parameters others) { return kValueFile.after(std::move(others)); }
 
 bool names_value_file(const Settings& settings) {
   return !settings.only(with_value_file({})).values().empty();
@@ -50,8 +55,9 @@ InputValues::InputValues(const Settings& settings, ElementType type,
     return;
   }
   visit_fold({type}, [&]<class T, Op>() {
-    const auto numbers = std::make_shared<const std::vector<T>>(
-        read_numbers<T>(kValueFile.source(settings, kMostElements)));
+    FileNumbers<T> read = read_numbers<T>(kValueFile.source(settings, kMostElements));
+    const auto numbers = std::make_shared<const std::vector<T>>(std::move(read.numbers));
+    origin = ", from " + read.origin;
     size = numbers->size();
     elements = {numbers, numbers->data()};
     host_bytes = size * sizeof(T);

@@ -1,6 +1,7 @@
 // The keys that name a user's file of numbers: a layout's counts, or a problem's input values.
 #pragma once
 
+#include <array>
 #include <memory>
 
 #include "datafile/number_file.hpp"
@@ -10,14 +11,18 @@
 namespace gpubench {
 
 struct FileKeys {
-  FileKeys(std::string_view file_name, std::string_view column_name, std::string_view format_name,
-           std::string_view help);
+  // The names are those of the five keys, in order.
+  FileKeys(const std::array<std::string_view, 5>& names, std::string_view help);
 
+  // `others`, followed by these keys.
+  [[nodiscard]] Parameters after(Parameters others) const;
   [[nodiscard]] NumberFile source(const Settings& settings, uint64_t most_numbers) const;
 
   Key<FilePath> file;
   Key<Value> column;
   Key<FileFormat> format;
+  Key<bool> header;
+  Key<bool> totals;
 };
 
 // `others`, followed by the keys of the "values" object.
@@ -42,6 +47,7 @@ struct InputValues {
   uint64_t size = 0;
   std::shared_ptr<const void> elements;
   uint64_t host_bytes = 0;
+  std::string origin;  // to end a description: ", from FILE (how it was read)", or nothing
 };
 
 }  // namespace gpubench

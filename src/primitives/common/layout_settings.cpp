@@ -36,7 +36,9 @@ const Key<double> kExponent{
 const Key<double> kZeros{
     {"layout.zeros", "the share of drawn counts that become zero (default 0)", Real{.most = 1}}};
 
-const FileKeys kLayoutFile("layout.file", "layout.column", "layout.format", "your own counts");
+const FileKeys kLayoutFile({"layout.file", "layout.column", "layout.format", "layout.header",
+                            "layout.totals"},
+                           "your own counts, or a sparse matrix");
 const Key<bool> kHoldsOffsets{
     {"layout.offsets", "the file holds where each item starts, and the end of the last", Flag{}}};
 
@@ -63,6 +65,7 @@ struct CountRule {
   uint64_t largest = 0;               // a bound
   const Parameter* blamed = nullptr;  // for a total over the limit
   std::function<uint32_t(uint64_t item)> count;
+  std::string origin;
 };
 
 void allow_only(const Settings& settings, std::string_view form, const Parameters& allowed) {
@@ -73,17 +76,18 @@ void allow_only(const Settings& settings, std::string_view form, const Parameter
   }
 }
 
-CountList file_counts(const Settings& settings) {
+FileNumbers<uint32_t> file_counts(const Settings& settings) {
   const bool offsets = settings.find(kHoldsOffsets).value_or(false);
   NumberFile source = kLayoutFile.source(settings, kMostItems + (offsets ? 1 : 0));
-  source.ascending = offsets;
+  source.meaning = offsets ? Meaning::kOffsets : Meaning::kCounts;
   if (!offsets) source.largest = kMostElements;
-  std::vector<uint32_t> counts = read_numbers<uint32_t>(source);
+  FileNumbers<uint32_t> read = read_numbers<uint32_t>(source);
   if (offsets) {
+    std::vector<uint32_t>& counts = read.numbers;
     std::adjacent_difference(counts.begin(), counts.end(), counts.begin());
     counts.erase(counts.begin());
   }
-  return CountList(std::move(counts));
+  return read;
 }
 
 CountRule pattern_rule(const Settings& settings, const CountList& pattern,
@@ -121,10 +125,11 @@ std::function<uint32_t(uint64_t)> drawn_counts(const Settings& settings, Random 
 
 CountRule count_rule(const Settings& settings) {
   if (settings.has(kLayoutFile.file)) {
-    allow_only(settings, "file",
-               {&kLayoutFile.file, &kLayoutFile.column, &kLayoutFile.format, &kHoldsOffsets,
-                &kLayoutRounds});
-    return pattern_rule(settings, file_counts(settings), kLayoutFile.file);
+    allow_only(settings, "file", kLayoutFile.after({&kHoldsOffsets, &kLayoutRounds}));
+    FileNumbers<uint32_t> read = file_counts(settings);
+    CountRule rule = pattern_rule(settings, CountList(std::move(read.numbers)), kLayoutFile.file);
+    rule.origin = ", from " + read.origin;
+    return rule;
   }
   if (settings.has(kLayoutCounts)) {
     allow_only(settings, "pattern", {&kLayoutCounts, &kLayoutRounds});
@@ -164,10 +169,10 @@ Settings uniform_layout(uint64_t items, uint64_t least, uint64_t most) {
 }  // namespace
 
 Parameters layout_parameters_and(const Parameters& others) {
-  Parameters parameters{
-      &kLayoutCounts,    &kLayoutRounds,      &kDistribution,      &kLayoutItems,
-      &kLayoutMin,       &kLayoutMax,         &kExponent,          &kZeros,
-      &kLayoutFile.file, &kLayoutFile.column, &kLayoutFile.format, &kHoldsOffsets};
+  Parameters parameters =
+      kLayoutFile.after({&kLayoutCounts, &kLayoutRounds, &kDistribution, &kLayoutItems, &kLayoutMin,
+                         &kLayoutMax, &kExponent, &kZeros});
+  parameters.push_back(&kHoldsOffsets);
   parameters.insert(parameters.end(), others.begin(), others.end());
   return parameters;
 }
@@ -190,7 +195,9 @@ void validate_layout(const Settings& settings) {
 
 Layout make_layout(const Settings& settings) {
   const CountRule rule = count_rule(settings);
-  return {rule.items, rule.count};
+  Layout layout(rule.items, rule.count);
+  layout.origin = rule.origin;
+  return layout;
 }
 
 Settings pattern_layout(std::vector<uint32_t> counts, uint64_t rounds) {

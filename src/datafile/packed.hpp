@@ -1,0 +1,25 @@
+// Binary numbers of one type, as raw files and NumPy's files hold them.
+#pragma once
+
+#include <string>
+#include <string_view>
+
+#include "datafile/spelling.hpp"
+
+namespace gpubench {
+
+struct Packed {
+  enum class Kind : uint8_t { kUnsigned, kSigned, kFloat };
+
+  std::string_view bytes;
+  Kind kind = Kind::kUnsigned;
+  size_t width = 0;  // of a number, in bytes
+  size_t count = 0;
+  size_t stride = width;
+  bool big_endian = false;
+
+  [[nodiscard]] Number at(size_t index) const;
+  [[nodiscard]] std::string type_text() const;  // "u32"
+};
+
+}  // namespace gpubench
