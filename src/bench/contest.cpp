@@ -10,10 +10,6 @@ namespace {
 
 void note_problem(const ProblemShape& shape, CaseResult& result) {
   result.description = shape.description;
-  for (const auto& [name, value] : result.params.values()) {
-    if (std::holds_alternative<FilePath>(value))
-      result.description += ", from " + value_text(value);
-  }
   result.items = shape.items;
   result.operations = shape.operations;
   for (const Port& port : shape.ports) result.bytes += port.least_bytes;

@@ -124,6 +124,7 @@ ProblemShape AppendProblem::shape() const {
     shape.ports.push_back({"visits", Role::kOutput, (most_groups() + 1) * kWordBytes, 0});
     shape.description += fmt::format(", indirect groups of {}", *groups_of);
   }
+  shape.description += input.origin;
   return shape;
 }
 

@@ -47,7 +47,7 @@ ProblemShape ExpandProblem::shape() const {
       .items = written,
       .work = layout->total() + layout->items(),
       .host_bytes = count_bytes,
-      .description = description};
+      .description = description + layout->origin};
 }
 
 Contract ExpandProblem::contract() const {

@@ -12,7 +12,8 @@ ProblemShape ReduceProblem::shape() const {
           .items = input.size,
           .work = input.size,
           .host_bytes = input.host_bytes,
-          .description = fmt::format("{} elements, {}", count_text(input.size), fold.text())};
+          .description =
+              fmt::format("{} elements, {}", count_text(input.size), fold.text()) + input.origin};
 }
 
 Contract ReduceProblem::contract() const {

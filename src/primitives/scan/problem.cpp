@@ -28,7 +28,8 @@ ProblemShape ScanProblem::shape() const {
           .host_bytes = input.host_bytes,
           .description = fmt::format("{} elements, {}, {}{}", count_text(input.size), fold.text(),
                                      Settings::name_of(kMode, mode),
-                                     direction == Direction::kBackward ? ", backward" : "")};
+                                     direction == Direction::kBackward ? ", backward" : "") +
+                         input.origin};
 }
 
 Contract ScanProblem::contract() const {

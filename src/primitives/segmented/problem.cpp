@@ -37,7 +37,7 @@ ProblemShape SegmentedProblem::shape() const {
           .items = segments->total(),
           .work = segments->total() + segments->items(),
           .host_bytes = offsets + input.host_bytes,
-          .description = description};
+          .description = description + segments->origin + input.origin};
 }
 
 Contract SegmentedProblem::contract() const {
