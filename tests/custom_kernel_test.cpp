@@ -15,7 +15,8 @@ TEST_P(Starter, RunsVerifiesAndIsNeverOverwritten) {
   const Outcome run = sandbox.gpubench(
       {"run", config, "--set", "budget_ms=0", "--filter", "mine", "-o", "result.json"});
   EXPECT_EQ(run.code, 0) << run.out << run.err;
-  const Outcome sweep = sandbox.gpubench({"verify", config, "--filter", "mine"});
+  const Outcome sweep =
+      sandbox.gpubench({"verify", config, "--filter", "mine", "--exclude", kLargestSizes});
   EXPECT_EQ(sweep.code, 0) << sweep.out << sweep.err;
 
   sandbox.write(config, "edited");

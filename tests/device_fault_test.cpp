@@ -101,7 +101,8 @@ TEST_F(DeviceFault, ACaseTooLargeForTheDeviceIsSkippedWithTheSizes) {
 TEST_F(DeviceFault, AnUnusableDeviceSaysWhatToDo) {
   for (const auto& [fault, advice] :
        {std::pair{"old", "1.2 is needed; update its driver"},
-        {"no-timestamps", "no compute queue has timestamps; update its driver"}}) {
+        {"no-timestamps", "no compute queue has timestamps; update its driver"},
+        {"late-timestamps", "timestamps do not enclose the work"}}) {
     inject(fault);
     const Outcome outcome = run_five();
     EXPECT_EQ(outcome.code, 4);

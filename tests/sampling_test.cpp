@@ -189,6 +189,28 @@ TEST_F(Sampling, OnlyTheRunLiesBetweenItsStamps) {
   EXPECT_THAT(device.submissions, testing::Contains(Labels{"|", "a", "|", "a", "|"}));
 }
 
+TEST(CheckedSampling, PoisonsBeforeTheCacheIsSetAndChecksAfterTheStamps) {
+  using Labels = std::vector<std::string>;
+  for (const auto& [cache, sample] :
+       {std::pair{"cold", Labels{"|", "a", "b", "stream", "|", "a", "|"}},
+        {"warm", Labels{"|", "b", "a", "|", "a", "|"}}}) {
+    ScriptedDevice device;
+    Stopwatch stopwatch(
+        device, MeasurePolicy(resolve_measure(Settings().put("cache", cache), device.info())));
+    Job job = device.job("a", kKernelNs);
+    Job poisoning = device.job("b", kKernelNs);
+    CheckedJob checked{&job};
+    poisoning.record(checked.poison);
+    std::vector<Labels> before_checks;
+    checked.is_right = [&] {
+      before_checks.push_back(device.submissions.back());
+      return before_checks.size() < 3;
+    };
+    EXPECT_FALSE(stopwatch.time(checked, 5, Length::kShort));
+    EXPECT_EQ(before_checks, std::vector(3, sample));
+  }
+}
+
 TEST_F(Sampling, ASlowRunHasASubmissionToItself) {
   measure.put("cache", "warm");
   sample({300 * kNsPerMs});

@@ -36,9 +36,30 @@ TEST_F(Tutorial, TheBugIsFoundWhereThePageSays) {
   EXPECT_THAT(std::regex_replace(page, std::regex("\\s+"), " "), HasSubstr(reason));
 }
 
+TEST_F(Tutorial, VerifyFindsTheBugFromASizeThatHidesIt) {
+  EXPECT_EQ(sandbox
+                .gpubench({"verify", "scan.json", "--set", "size=1000", "--filter", "mine",
+                           "--exclude", kLargestSizes})
+                .code,
+            3);
+}
+
+TEST_F(Tutorial, VerifyForcesTheFallbackOfAUsersLookBack) {
+  const Arguments verify{"verify",    "look_back.json", "--set",    "size=1",
+                         "--exclude", kLargestSizes,    "--filter", "look-back.*withhold"};
+  EXPECT_EQ(sandbox.gpubench(verify).code, 0);
+  sandbox.write("look_back.comp",
+                std::regex_replace(sandbox.read("look_back.comp"), std::regex("total \\+= source"),
+                                   "total ^= source"));
+  EXPECT_EQ(sandbox.gpubench(verify).code, 3);
+}
+
 TEST_F(Tutorial, TheFixedScanVerifiesTunesAndIsRanked) {
   apply_the_pages_fix();
-  EXPECT_EQ(sandbox.gpubench({"verify", "scan.json", "--filter", "mine"}).code, 0);
+  EXPECT_EQ(
+      sandbox.gpubench({"verify", "scan.json", "--filter", "mine", "--exclude", kLargestSizes})
+          .code,
+      0);
   const Outcome tune =
       sandbox.gpubench({"tune", "scan.json", "--filter", "mine", "--set", "budget_ms=0", "--set",
                         "defines.GROUP=64,128,256,512", "-o", "tuned.json"});

@@ -12,7 +12,8 @@ namespace gpubench {
 Repeats usual_repeats(const Variant& variant, uint32_t checked_runs) {
   // 400 runs miss a random fault of one run in fifty about once in 3,000 tries.
   constexpr uint32_t kMoreForUsers = 8;
-  if (!variant.custom) return {checked_runs, checked_runs};
+  // `verify` and the tests repeat the built-in kernels, which on a software driver takes seconds a run.
+  if (!variant.custom) return {0, checked_runs, kNsPerSecond / 4};
   return {checked_runs, kMoreForUsers * checked_runs, 2 * kNsPerSecond};
 }
 

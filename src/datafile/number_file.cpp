@@ -23,6 +23,7 @@ template <class T>
 std::optional<T> converted(const Number& number) {
   if constexpr (std::is_floating_point_v<T>) {
     const double real = real_of(number);
+    if (std::isinf(real)) return static_cast<T>(real);
     if (!(std::abs(real) <= std::numeric_limits<T>::max())) return std::nullopt;
     // Devices may take subnormal numbers for zero.
     return std::isnormal(static_cast<T>(real)) ? static_cast<T>(real) : 0;
@@ -175,7 +176,9 @@ class NumberReader {
   }
 
   [[nodiscard]] std::string expectation() const {
-    if (std::is_floating_point_v<T>) return fmt::format("a finite {}-bit number", 8 * sizeof(T));
+    if (std::is_floating_point_v<T>)
+      return fmt::format("a {}{}-bit number", file_.may_be_infinite ? "" : "finite ",
+                         8 * sizeof(T));
     return fmt::format("a whole number from {} to {}{}", least(), largest(),
                        file_.meaning == Meaning::kOffsets ? ", since offsets never fall" : "");
   }
@@ -189,6 +192,7 @@ class NumberReader {
   [[nodiscard]] bool add(const Number& number) {
     const std::optional<T> value = converted<T>(number);
     if (!value || (std::is_integral_v<T> && (*value < least() || *value > largest()))) return false;
+    if (std::isinf(*value) && !file_.may_be_infinite) return false;
     numbers_.push_back(*value);
     return true;
   }

@@ -28,6 +28,7 @@ struct NumberFile {
   Meaning meaning = Meaning::kValues;
   uint64_t most_numbers = 0;
   uint64_t largest = std::numeric_limits<uint64_t>::max();  // for whole numbers
+  bool may_be_infinite = false;
 };
 
 template <class T>

@@ -14,8 +14,9 @@ namespace {
 double half_value(uint64_t bits) {
   const auto exponent = static_cast<int>(bits >> 10 & 31);
   const auto mantissa = static_cast<double>((bits & 1023) | (exponent > 0 ? 1024 : 0));
-  if (exponent == 31) return NAN;
-  return std::ldexp((bits & 0x8000) != 0 ? -mantissa : mantissa, std::max(exponent, 1) - 25);
+  const double sign = (bits & 0x8000) != 0 ? -1 : 1;
+  if (exponent == 31) return (bits & 1023) == 0 ? sign * HUGE_VAL : std::nan("");
+  return std::ldexp(sign * mantissa, std::max(exponent, 1) - 25);
 }
 
 }  // namespace

@@ -81,10 +81,11 @@ bool is_meant_as_number(std::string_view cell) {
   }
   // What programs write in place of a number.
   constexpr auto kMarks =
-      std::to_array<std::string_view>({"nan", "inf", "-inf", "na", "n/a", "#n/a", "null", "none"});
+      std::to_array<std::string_view>({"nan", "inf", "+inf", "-inf", "infinity", "+infinity",
+                                       "-infinity", "na", "n/a", "#n/a", "null", "none"});
   const bool is_formula_error = cell.starts_with('#') && cell.find(' ') == std::string_view::npos &&
                                 (cell.ends_with('!') || cell.ends_with('?'));
-  return is_formula_error || (cell.size() <= 4 && find_name(cell, kMarks));
+  return is_formula_error || (cell.size() <= 9 && find_name(cell, kMarks));
 }
 
 }  // namespace gpubench

@@ -21,7 +21,7 @@ struct Sum {
 std::vector<size_t> find_totals(std::span<const double> column, double tolerance) {
   constexpr size_t kMostSummaryRows = 5;
   const auto equals = [&](size_t row, double sum) {
-    return sum != 0 && std::abs(column[row] - sum) <= tolerance * std::abs(sum);
+    return std::isnormal(sum) && std::abs(column[row] - sum) <= tolerance * std::abs(sum);
   };
   Sum all;
   Sum group;

@@ -2,7 +2,7 @@
 // the environment names:
 //
 //   FAULT        lose, lose-for-good, hang or crash, which strike a submission; or starve,
-//                small-heap, old or no-timestamps
+//                small-heap, old, no-timestamps or late-timestamps
 //   FAULT_PASS   the label of the pass whose submissions are struck
 //   FAULT_SPARE  how many of those each device gets through first
 #include <atomic>
@@ -88,6 +88,17 @@ void queue_families(VkPhysicalDevice physical, uint32_t* count, VkQueueFamilyPro
   for (uint32_t index = 0; index < *count; ++index) families[index].timestampValidBits = 0;
 }
 
+// As if every stamp but a submission's first were taken at its end.
+VkResult query_results(VkDevice device, VkQueryPool pool, uint32_t first, uint32_t count,
+                       size_t bytes, void* data, VkDeviceSize stride, VkQueryResultFlags flags) {
+  const VkResult result =
+      real<query_results>(device, pool, first, count, bytes, data, stride, flags);
+  auto* const stamps = static_cast<uint64_t*>(data);
+  for (uint32_t index = 1; index < count && fault_is("late-timestamps"); ++index)
+    stamps[index] = stamps[count - 1] - (count - 1 - index);
+  return result;
+}
+
 template <auto Hook>
 PFN_vkVoidFunction hook(PFN_vkVoidFunction original) {
   real<Hook> = reinterpret_cast<decltype(Hook)>(original);
@@ -101,6 +112,7 @@ PFN_vkVoidFunction hooked(std::string_view name, PFN_vkVoidFunction original) {
   if (name == "vkGetDeviceProcAddr") return hook<device_function>(original);
   if (name == "vkCmdBeginDebugUtilsLabelEXT") return hook<begin_label>(original);
   if (name == "vkWaitForFences") return hook<wait_for_fences>(original);
+  if (name == "vkGetQueryPoolResults") return hook<query_results>(original);
   if (name == "vkCreateDevice") return hook<create_device>(original);
   if (name == "vkAllocateMemory") return hook<allocate_memory>(original);
   if (name == "vkGetPhysicalDeviceMemoryProperties") return hook<memory_properties>(original);

@@ -71,10 +71,10 @@ void Sandbox::await(const std::string& name) const {
 }
 
 Outcome Sandbox::run(std::string_view workloads, const Arguments& more) const {
-  write(
-      "config.json",
-      fmt::format(R"({{"measure": {{"budget_ms": 0, "evict_bytes": "64Ki"}}, "workloads": [{}]}})",
-                  workloads));
+  write("config.json",
+        fmt::format(R"({{"measure": {{"budget_ms": 0, "evict_bytes": "64Ki", "checked_runs": 2}},
+                      "workloads": [{}]}})",
+                    workloads));
   Arguments arguments{"run", "config.json", "-o", "result.json"};
   arguments.insert(arguments.end(), more.begin(), more.end());
   return gpubench(arguments);

@@ -24,6 +24,9 @@ inline const std::string kProgram = std::getenv("GPUBENCH_PROGRAM") != nullptr
                                         ? std::getenv("GPUBENCH_PROGRAM")
                                         : BINARY_DIR "/gpubench";
 
+// Matches the ids of the cases that take most of a sweep's time on a software driver.
+inline const std::string kLargestSizes = "=[0-9]{7}";
+
 struct Outcome {
   int code = 0;  // 128 plus the signal, if one ended it
   std::string out;

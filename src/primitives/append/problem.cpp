@@ -76,7 +76,7 @@ Leeway leeway_of(const AppendProblem& problem) {
 }  // namespace
 
 AppendProblem::AppendProblem(const Settings& settings)
-    : input(settings, ElementType::kU32),
+    : input(settings, Fold{}),
       keep(settings.get(kKeep)),
       rule{keep_threshold(keep), settings.get(kPerItem), settings.get(kVarying)},
       capacity(settings.find(kCapacity).value_or(input.size * rule.per_item)),

@@ -48,14 +48,15 @@ bool names_value_file(const Settings& settings) {
   return !settings.only(with_value_file({})).values().empty();
 }
 
-InputValues::InputValues(const Settings& settings, ElementType type,
-                         std::optional<uint64_t> fixed_size) {
+InputValues::InputValues(const Settings& settings, Fold fold, std::optional<uint64_t> fixed_size) {
   if (!names_value_file(settings)) {
     size = fixed_size ? *fixed_size : settings.get(kSize);
     return;
   }
-  visit_fold({type}, [&]<class T, Op>() {
-    FileNumbers<T> read = read_numbers<T>(kValueFile.source(settings, kMostElements));
+  NumberFile source = kValueFile.source(settings, kMostElements);
+  source.may_be_infinite = fold.orders();
+  visit_fold({fold.type}, [&]<class T, Op>() {
+    FileNumbers<T> read = read_numbers<T>(source);
     const auto numbers = std::make_shared<const std::vector<T>>(std::move(read.numbers));
     origin = ", from " + read.origin;
     size = numbers->size();

@@ -5,7 +5,7 @@
 namespace gpubench {
 
 ReduceProblem::ReduceProblem(const Settings& settings)
-    : fold(Fold::from(settings)), input(settings, fold.type), seed(settings.get(kSeed)) {}
+    : fold(Fold::from(settings)), input(settings, fold), seed(settings.get(kSeed)) {}
 
 ProblemShape ReduceProblem::shape() const {
   return {.ports = {source_port(fold, input.size), target_port(fold, 1)},

@@ -16,7 +16,7 @@ const Key<Direction> kDirection{{
 
 ScanProblem::ScanProblem(const Settings& settings)
     : fold(Fold::from(settings)),
-      input(settings, fold.type),
+      input(settings, fold),
       mode(settings.get(kMode)),
       direction(settings.get(kDirection)),
       seed(settings.get(kSeed)) {}

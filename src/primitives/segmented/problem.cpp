@@ -18,7 +18,7 @@ void validate_segmented(const Settings& settings) {
 SegmentedProblem::SegmentedProblem(const Settings& settings, std::optional<Mode> mode)
     : segments(std::make_shared<const Layout>(make_layout(settings))),
       fold(Fold::from(settings)),
-      input(settings, fold.type, segments->total()),
+      input(settings, fold, segments->total()),
       scan(mode),
       seed(settings.get(kSeed)) {}
 
