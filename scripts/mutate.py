@@ -18,6 +18,7 @@ import re
 import subprocess
 import sys
 import tempfile
+import threading
 from pathlib import Path
 from typing import Any, Iterator
 
@@ -25,6 +26,9 @@ ROOT = Path(__file__).resolve().parent.parent
 PLAIN = ROOT / "tests/mutation"
 STARTERS = ROOT / "kernels/starters"
 DRIVERS = ["/usr/share/vulkan/icd.d/lvp_icd*.json", "/usr/lib/chromium/vk_swiftshader_icd.json"]
+
+# A mutant that has not failed by then counts as a survivor.
+PATIENCE_S = 40
 
 # What a value loses when it passes through a slightly narrower type.
 NARROWED = {
@@ -127,9 +131,12 @@ def verify(program: Path, mutant: Mutant, driver: Path) -> Outcome:
         (folder / "config.json").write_text(json.dumps(
             {"measure": {"max_run_ms": 40}, "workloads": [own_workload(mutant.config)]}))
         with subprocess.Popen(
-                [program, "verify", "config.json", "--timeout", "30", "-o", "result.json"],
+                [program, "verify", "config.json", "--timeout", "10", "-o", "result.json"],
                 cwd=folder, env=os.environ | {"VK_DRIVER_FILES": str(driver)}, text=True,
                 stdout=subprocess.PIPE, stderr=subprocess.DEVNULL) as process:
+            timer = threading.Timer(PATIENCE_S, process.terminate)
+            timer.daemon = True
+            timer.start()
             lines = iter(process.stdout or [])
             if any(line.startswith("FAIL") for line in lines):
                 reason = next(lines)
@@ -137,7 +144,9 @@ def verify(program: Path, mutant: Mutant, driver: Path) -> Outcome:
                 return Outcome.CRASHED if "hung" in reason else Outcome.CAUGHT
             code = process.wait()
     # With exit code 4 and no failure, the driver lacks a feature and every case was skipped.
-    return {0: Outcome.SURVIVED, 2: Outcome.INVALID, 4: Outcome.SURVIVED}.get(code, Outcome.CRASHED)
+    if code in (0, 4, 130):
+        return Outcome.SURVIVED
+    return Outcome.INVALID if code == 2 else Outcome.CRASHED
 
 
 @functools.cache
@@ -177,10 +186,12 @@ def main() -> int:
     parser.add_argument("--share", type=float, default=1, help="of the mutants")
     parser.add_argument("--seed", type=int, default=1, help="chooses which share")
     parser.add_argument("--filter", default="", help="a regex for the mutants' names")
+    parser.add_argument("--driver", default="", help="part of a driver's file name")
     parser.add_argument("--jobs", type=int, default=os.cpu_count())
     arguments = parser.parse_args()
 
-    drivers = [path for each in DRIVERS for path in sorted(Path("/").glob(each[1:]))[-1:]]
+    drivers = [path for each in DRIVERS for path in sorted(Path("/").glob(each[1:]))[-1:]
+               if arguments.driver in path.name]
     if not drivers:
         sys.exit("No software driver is installed. Run scripts/test first.")
     mutants = chosen_mutants(arguments.share, arguments.seed, arguments.filter)
