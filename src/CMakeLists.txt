@@ -29,38 +29,55 @@ gpubench_embed(embedded_page ${CMAKE_CURRENT_SOURCE_DIR}/report/page
                page.html style.css data.js charts.js table.js main.js)
 gpubench_embed(embedded_charts ${CHART_JS_DIR} chart.min.js)
 
+# The engine library. It needs no library but the C++ one, and is installed as one archive.
+gpubench_module(base LIBRARIES fmt::fmt-header-only xxhash_headers)
+gpubench_module(plan IMPORTS base)
+gpubench_module(ops IMPORTS base plan)
+gpubench_module(runtime IMPORTS base plan ops LIBRARIES vulkan_headers)
+target_include_directories(gpubench_runtime PUBLIC ${PROJECT_SOURCE_DIR}/include)
+set(library_parts gpubench_base gpubench_plan gpubench_ops gpubench_runtime)
+set_target_properties(${library_parts} PROPERTIES
+  POSITION_INDEPENDENT_CODE ON CXX_VISIBILITY_PRESET hidden)
+list(TRANSFORM library_parts REPLACE ".+" "$<TARGET_OBJECTS:\\0>" OUTPUT_VARIABLE library_objects)
+add_library(gpubench_library STATIC ${library_objects})
+set_target_properties(gpubench_library PROPERTIES OUTPUT_NAME gpubench LINKER_LANGUAGE CXX)
+
 gpubench_module(support
-  LIBRARIES gpubench_generated fmt::fmt-header-only spdlog_headers xxhash_headers Threads::Threads
-            boost_headers ${BOOST_FILESYSTEM_LIBRARY} re2_library utf8proc_library)
-gpubench_module(model IMPORTS support)
-gpubench_module(datafile IMPORTS support)
-gpubench_module(primitives IMPORTS support model datafile)
-gpubench_module(custom IMPORTS support model)
-gpubench_module(execute IMPORTS support model)
-gpubench_module(gpu IMPORTS support model execute LIBRARIES vulkan_headers shaderc_library)
-gpubench_module(measure IMPORTS support model execute LIBRARIES boost_headers)
+  IMPORTS base
+  LIBRARIES gpubench_generated spdlog_headers Threads::Threads boost_headers
+            ${BOOST_FILESYSTEM_LIBRARY} re2_library utf8proc_library)
+gpubench_module(model IMPORTS base plan ops support)
+gpubench_module(datafile IMPORTS base support)
+set(core base plan ops support model)
+gpubench_module(primitives IMPORTS ${core} datafile)
+gpubench_module(custom IMPORTS ${core})
+gpubench_module(execute IMPORTS ${core})
+gpubench_module(gpu IMPORTS ${core} runtime execute LIBRARIES vulkan_headers shaderc_library)
+gpubench_module(measure IMPORTS ${core} execute LIBRARIES boost_headers)
 gpubench_module(config
-  IMPORTS support model custom measure LIBRARIES nlohmann_json::nlohmann_json)
-gpubench_module(results IMPORTS support model measure config)
-gpubench_module(report IMPORTS support model measure config results)
-gpubench_module(bench IMPORTS support model execute measure config results)
-gpubench_module(checkpoint IMPORTS support model config results bench)
-gpubench_module(verify IMPORTS support model custom config)
-gpubench_module(tune IMPORTS support model config results)
+  IMPORTS ${core} custom measure LIBRARIES nlohmann_json::nlohmann_json)
+gpubench_module(results IMPORTS ${core} measure config)
+gpubench_module(report IMPORTS ${core} measure config results)
+gpubench_module(bench IMPORTS ${core} execute measure config results)
+gpubench_module(checkpoint IMPORTS ${core} config results bench)
+gpubench_module(verify IMPORTS ${core} custom config)
+gpubench_module(tune IMPORTS ${core} config results)
+gpubench_module(precompile IMPORTS ${core} runtime config)
 gpubench_module(cli
-  IMPORTS support model execute measure config results report bench checkpoint verify tune
+  IMPORTS ${core} execute measure config results report bench checkpoint verify tune precompile
   LIBRARIES CLI11::CLI11)
 
 add_executable(gpubench main.cpp)
 target_link_libraries(gpubench PRIVATE gpubench_cli gpubench_gpu gpubench_primitives)
 gpubench_configure(gpubench)
+add_dependencies(gpubench gpubench_library)  # so that whatever builds the program can be installed
 if(GPUBENCH_SANITIZE)
   target_sources(gpubench PRIVATE ${PROJECT_SOURCE_DIR}/tests/sanitize/keep_libraries.cpp)
 endif()
 
 if(CMAKE_CUDA_COMPILER)
-  gpubench_module(peer IMPORTS support model primitives execute LIBRARIES CUDA::cudart_static)
+  gpubench_module(peer IMPORTS ${core} execute LIBRARIES CUDA::cudart_static)
   add_executable(gpubench-cub cub_main.cpp)
-  target_link_libraries(gpubench-cub PRIVATE gpubench_cli gpubench_peer)
+  target_link_libraries(gpubench-cub PRIVATE gpubench_cli gpubench_peer gpubench_primitives)
   gpubench_configure(gpubench-cub)
 endif()

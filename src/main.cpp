@@ -1,5 +1,6 @@
 #include "cli/app.hpp"
 #include "gpu/backend.hpp"
+#include "gpu/compiler.hpp"
 #include "primitives/catalogue.hpp"
 
 int main(int argc, char** argv) {
@@ -7,6 +8,8 @@ int main(int argc, char** argv) {
       {.name = "gpubench",
        .summary = "Checks and times GPU expansion, append, scan and reduction kernels",
        .catalogue = gpubench::catalogue(),
-       .open_backend = gpubench::open_vulkan},
+       .open_backend = gpubench::open_vulkan,
+       .compile_kernel =
+           [](const gpubench::Kernel& kernel) { return compile_kernel(kernel, std::nullopt); }},
       argc, argv);
 }

@@ -1,10 +1,10 @@
 #include <cmath>
 #include <numeric>
 
+#include "base/fingerprint.hpp"
 #include "harness/property.hpp"
-#include "primitives/common/layout_settings.hpp"
-#include "primitives/common/parameters.hpp"
-#include "support/fingerprint.hpp"
+#include "primitives/inputs/parameters.hpp"
+#include "primitives/layouts/layout_settings.hpp"
 #include "support/random.hpp"
 
 namespace gpubench {

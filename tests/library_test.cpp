@@ -41,7 +41,8 @@ std::vector<std::string> library_examples() {
 void run_example(Device& device, const std::filesystem::path& spirv, const std::string& example) {
   Job job(device,
           {.scratch = {{"data", kExampleWords * kWordBytes}, {"checks", 2 * kWordBytes}},
-           .passes = {{.kernel = {.source = spirv, .offer = Offer{{{0, "data"}, {1, "checks"}}, 1}},
+           .passes = {{.kernel = {.source = spirv,
+                                  .user_layout = BindingLayout{{{0, "data"}, {1, "checks"}}, 1}},
                        .arguments = {{"number", RunNumber{}}},
                        .bindings = {{0, BufferId{0}}, {1, BufferId{1}}},
                        .groups = Grid{kExampleGroups}}}},

@@ -65,7 +65,7 @@ TEST_F(Output, NumberedForADeviceNeverReplacesAnInput) {
 }
 
 TEST_F(Output, ResumeNoticesAnEditToAnIncludedFileOrToTheKernelFolder) {
-  sandbox.plant("common/zero.comp", "void main", "#include \"more.glsl\"\nvoid main");
+  sandbox.plant("clear/buffers.comp", "void main", "#include \"more.glsl\"\nvoid main");
   sandbox.write("kernels/more.glsl", "");
   expect_refusal(sandbox.gpubench({"run", "c.json", "-o", "kernels/more.glsl"}), "also an input");
   const Arguments resume{"run", "c.json", "-o", "result.json", "--resume"};

@@ -1,19 +1,20 @@
 // `tune`: its search on scripted times, and the command on a real driver.
 #include "config/reader.hpp"
 #include "harness/sandbox.hpp"
-#include "model/options.hpp"
+#include "plan/options.hpp"
 #include "primitives/catalogue.hpp"
 #include "tune/search.hpp"
 
 namespace gpubench {
 namespace {
 
-// `time_of` gets a candidate's options and how many cases race with it. Zero means a wrong output.
+// `time_of` gets a candidate's options and how many cases time_cases with it. Zero means a wrong
+// output.
 Tuning tune_scripted(const std::function<double(const std::string&, size_t)>& time_of) {
   const Config config = parse_config(
       R"({"workloads": [{"primitive": "scan", "size": 9, "variants": "single-pass"}]})", "",
       catalogue());
-  const Race race = [&](const Workload& workload) {
+  const TimeCases time_cases = [&](const Workload& workload) {
     std::vector<CaseResult> results;
     for (const CaseSpec& spec : workload.cases) {
       const double ns = time_of(spec.options.text(), workload.cases.size());
@@ -23,7 +24,7 @@ Tuning tune_scripted(const std::function<double(const std::string&, size_t)>& ti
     }
     return results;
   };
-  return tune_workload(config.workloads.front(), {}, race).front();
+  return tune_workload(config.workloads.front(), {}, time_cases).front();
 }
 
 bool has(const std::string& options, std::string_view option) {

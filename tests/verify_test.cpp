@@ -62,7 +62,7 @@ class BrokenSweep : public testing::Test {
  protected:
   BrokenSweep() {
     // Wrong only once the groups no longer fit in one row of the dispatch.
-    sandbox.plant("common/kernel.glsl", "gl_WorkGroupID.y * gl_NumWorkGroups.x",
+    sandbox.plant("dispatch/kernel.glsl", "gl_WorkGroupID.y * gl_NumWorkGroups.x",
                   "gl_WorkGroupID.y * (gl_NumWorkGroups.x + uint(GROUP_SIZE == 64))");
     sandbox.write("config.json", R"({"workloads": [{"primitive": "scan", "size": 1, "type": "u32",
         "op": "add", "variants": {"variant": "multi-level", "group_size": 64}}]})");

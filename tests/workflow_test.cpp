@@ -1,9 +1,9 @@
 // The scripts of docs/gpu-benchmarks.yml, run in a repository with a local remote.
 #include <fmt/format.h>
 
+#include "base/numeric.hpp"
 #include "harness/results.hpp"
 #include "support/files.hpp"
-#include "support/numeric.hpp"
 
 namespace gpubench {
 namespace {

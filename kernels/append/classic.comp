@@ -2,7 +2,7 @@
 // Assumes that the total and the dispatch arguments were cleared. Threads past the end stay, so
 // that the whole group meets each barrier.
 #version 460
-#include "common/kernel.glsl"
+#include "dispatch/kernel.glsl"
 #include "append/slots.glsl"
 
 #define GB_COUNTER_NAME kept
@@ -38,7 +38,9 @@ uint reserve_by_group_scan(uint slots) {
 
 void main() {
   if (is_spare_group()) return;
-  const uint value = input_at(global_thread());
-  const uint slots = slots_of(value);
+  const uint key = input_at(KEYS, global_thread());
+  const uint slots = slots_of(key);
+  uint value = EMITS_INDICES != 0 ? global_thread() : key;
+  if (BY_FLAGS != 0 && EMITS_INDICES == 0 && slots > 0) value = input_at(args.source, global_thread());
   fill_slots(RESERVE(slots), slots, value);
 }

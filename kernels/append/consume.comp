@@ -1,7 +1,7 @@
 // The pass that an append's dispatch arguments launch. Each group notes how many outputs are its
 // own, so the host can see that exactly the right groups ran, and ran after the total was final.
 #version 460
-#include "common/kernel.glsl"
+#include "dispatch/kernel.glsl"
 
 void main() {
   const uint group = gl_WorkGroupID.x;

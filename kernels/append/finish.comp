@@ -1,7 +1,7 @@
 // Follows the tiled append's 32-bit atomics: reports their total, and zeroes the cursor for the next
 // run.
 #version 460
-#include "common/kernel.glsl"
+#include "dispatch/kernel.glsl"
 #include "append/total.glsl"
 
 void main() {

@@ -1,35 +1,27 @@
-// How a tile of the append finds its place in the output. Each of the three ways defines claim_tile,
-// offer_total, and place_tile, which holds a barrier and returns the tile's first slot.
+// How a tile of the append finds its place in the output. Each of the three ways has a
+// place_tile, which holds a barrier and returns the tile's first slot.
 #include "append/total.glsl"
-
-#if ORDERED
-#include "common/tile_order.glsl"
-#else
-uint claim_tile() { return group_index(); }
-void offer_total(uint tile, uint total) {}
-#endif
+#include "dispatch/tiles.glsl"
 
 #define GB_NAME slots
 #define GB_TYPE uint
 #define GB_OP GB_ADD
 #include <gpubench/scan.glsl>
 
-#if ORDERED
+#if LOOKS_BACK
 
 uint slots_tile_total(uint tile, out bool restarts) {
   restarts = false;
   uint total = 0;
   [[dont_unroll]] for (uint row = 0; row < ROWS; ++row) {
-    total += slots_of(input_at(index_of(tile, row)));
+    total += slots_of(input_at(KEYS, index_of(tile, row)));
   }
   return slots_group_reduce(total);
 }
 
-void offer_total(uint tile, uint total) { slots_publish(GbTile(tile, args.run, false), total); }
-
 uint place_tile(uint tile, uint total) {
-  const uint first = slots_look_back(GbTile(tile, args.run, false), total);
-  if (tile == args.group_count - 1 && gb_thread() == 0) report_total(first + total);
+  const uint first = slots_look_back(GbTile(tile, run_number(), false), total);
+  if (tile == tile_count - 1 && gb_thread() == 0) report_total(first + total);
   return first;
 }
 
@@ -47,7 +39,7 @@ uint place_tile(uint tile, uint total) {
     const uint64_t claim = packUint2x32(uvec2(total, 1));
     const uvec2 before = unpackUint2x32(atomicAdd(Cursor(args.cursor).slots_and_tiles, claim));
     s_first_slot = before.x;
-    if (before.y == args.group_count - 1) {
+    if (before.y == tile_count - 1) {
       report_total(before.x + total);
       atomicExchange(Cursor(args.cursor).slots_and_tiles, 0ul);
     }

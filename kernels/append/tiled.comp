@@ -2,7 +2,7 @@
 // rows of one input a lane, so a row's kept values go to adjacent slots, in order. The calls hold the
 // barriers.
 #version 460
-#include "common/kernel.glsl"
+#include "dispatch/kernel.glsl"
 #include "append/slots.glsl"
 
 const uint ROWS = ITEMS_PER_THREAD;
@@ -14,16 +14,18 @@ uint index_of(uint tile, uint row) {
 
 #include "append/placement.glsl"
 
-uint[ROWS] load_rows(uint tile) {
+uint tiles_needed() { return divide_up(input_size, TILE_SIZE); }
+
+uint[ROWS] load_rows(uvec2 words, uint tile) {
   const uint first = index_of(tile, 0);
-  InWords inputs = InWords(address_of(args.source, int(first), 4));
+  InWords inputs = InWords(address_of(words, int(first), 4));
   uint values[ROWS];
-  if ((tile + 1) * TILE_SIZE <= args.size) {
+  if ((tile + 1) * TILE_SIZE <= input_size) {
     [[unroll]] for (uint row = 0; row < ROWS; ++row) values[row] = inputs.at[row * GB_LANES];
   } else {
     [[unroll]] for (uint row = 0; row < ROWS; ++row) {
-      values[row] = NO_INPUT;
-      if (int(row * GB_LANES) < int(args.size - first)) values[row] = inputs.at[row * GB_LANES];
+      values[row] = NO_KEY;
+      if (int(row * GB_LANES) < int(input_size - first)) values[row] = inputs.at[row * GB_LANES];
     }
   }
   return values;
@@ -41,8 +43,8 @@ void put(bool packs, uint first, uint slots, uint value) {
 }
 
 // Writes a row from slot `next` on, and returns the slot after it.
-uint write_row(bool packs, uint value, uint next) {
-  const uint slots = slots_of(value);
+uint write_row(bool packs, uint key, uint value, uint next) {
+  const uint slots = slots_of(key);
   if (VARYING == 0) {
     const uvec4 kept = gb_ballot(slots > 0);
     put(packs, next + PER_ITEM * gb_ballot_count_below(kept), slots, value);
@@ -53,24 +55,37 @@ uint write_row(bool packs, uint value, uint next) {
   return gb_read_lane(end, GB_LANES - 1);
 }
 
-void main() {
-  if (is_spare_group()) return;
-  const uint tile = claim_tile();
-#if ORDERED
+void run_tile(uint tile) {
+#if LOOKS_BACK
   slots_prefetch_slot(tile);
 #endif
-  const uint values[ROWS] = load_rows(tile);
+  const uint keys[ROWS] = load_rows(KEYS, tile);
+#if EMITS_INDICES
+#define VALUE_OF(row) index_of(tile, row)
+#elif BY_FLAGS
+  const uint values[ROWS] = load_rows(args.source, tile);
+#define VALUE_OF(row) values[row]
+#else
+#define VALUE_OF(row) keys[row]
+#endif
+#if LOOKS_BACK
+  await_ticket();
+#endif
   uint own = 0;
-  [[unroll]] for (uint row = 0; row < ROWS; ++row) own += slots_of(values[row]);
+  [[unroll]] for (uint row = 0; row < ROWS; ++row) own += slots_of(keys[row]);
 
   uint total;
   uint next = slots_across_subgroups(slots_whole_reduce(own), total);
-  offer_total(tile, total);
+#if LOOKS_BACK
+  slots_publish(GbTile(tile, run_number(), false), total);
+#endif
   // Few enough values are packed in shared memory, work that hides the wait for earlier tiles.
   // The barrier in place_tile completes them.
-  const bool packs = ORDERED != 0 && ONE_SLOT && total <= GROUP_SIZE * PACKED_PER_THREAD;
+  const bool packs = LOOKS_BACK != 0 && ONE_SLOT && total <= GROUP_SIZE * PACKED_PER_THREAD;
   if (packs) {
-    [[unroll]] for (uint row = 0; row < ROWS; ++row) next = write_row(true, values[row], next);
+    [[unroll]] for (uint row = 0; row < ROWS; ++row) {
+      next = write_row(true, keys[row], VALUE_OF(row), next);
+    }
   }
   const uint first = place_tile(tile, total);
   if (packs) {
@@ -79,6 +94,10 @@ void main() {
     }
   } else {
     next += first;
-    [[unroll]] for (uint row = 0; row < ROWS; ++row) next = write_row(false, values[row], next);
+    [[unroll]] for (uint row = 0; row < ROWS; ++row) {
+      next = write_row(false, keys[row], VALUE_OF(row), next);
+    }
   }
 }
+
+void main() { run_tiles(); }

@@ -1,7 +1,7 @@
 // The balanced expansion of at most one tile of items, in one pass. Every group scans the tile and
 // writes its own window of the pairs, which come out in order. A barrier completes the index.
 #version 460
-#include "common/kernel.glsl"
+#include "dispatch/kernel.glsl"
 #include "expand/window.glsl"
 
 void main() {

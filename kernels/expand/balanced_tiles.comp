@@ -1,13 +1,14 @@
 // First pass of the balanced expansion. A group scans a tile of counts and finds the tile's place
-// in the output: by look-back if ORDERED, else with one atomic. It cuts the pairs into equal jobs
+// in the output: by look-back if LOOKS_BACK, else with one atomic. It cuts the pairs into equal jobs
 // for the second pass, or, unless ALL_POST_JOBS, writes them itself if they fit in one window.
 // The barrier that hands out the place also completes the window's index.
 #version 460
-#include "common/kernel.glsl"
+#include "dispatch/kernel.glsl"
 #include "expand/window.glsl"
+#include "expand/jobs.glsl"
+#include "dispatch/tiles.glsl"
 
-#if ORDERED
-#include "common/tile_order.glsl"
+#if LOOKS_BACK
 #define GB_NAME pairs
 #define GB_TYPE uint
 #define GB_OP GB_ADD
@@ -29,63 +30,72 @@ shared uint s_first_job;
 
 // The output is cut at multiples of JOB_PAIRS. A tile posts a job for its pairs before the first cut,
 // which may be none, and one from each cut on.
-void post_jobs(uint tile, uint first_slot, uint end_slot) {
+void post_jobs(uint tile, uint side, uint first_slot, uint end_slot) {
   const uint first_cut = divide_up(first_slot, JOB_PAIRS);
   const uint cuts = divide_up(end_slot, JOB_PAIRS) - first_cut;
 #if ALL_POST_JOBS
   // Every tile and every cut has a job, so their numbers can place it.
-  const uvec2 places = uvec2(tile, args.group_count + first_cut);
+  const uint own_job = tile;
+  const uint first_cut_job = tile_count + first_cut;
 #else
-  if (gb_thread() == 0) s_first_job = atomicAdd(COUNTER(args.run, POSTED_JOBS), cuts + 1);
+  if (gb_thread() == 0) s_first_job = atomicAdd(COUNTER(POSTED_JOBS, side), cuts + 1);
   barrier();
-  const uvec2 places = s_first_job + uvec2(0, 1);
+  const uint own_job = s_first_job;
+  const uint first_cut_job = own_job + 1;
 #endif
   if (gb_thread() == 0) {
-    const uint end = min(first_cut * JOB_PAIRS, end_slot);
-    OutQuads(args.jobs).at[places.x] = uvec4(tile, first_slot, end - first_slot, 0);
+    store_job(own_job, Job(tile, first_slot, min(first_cut * JOB_PAIRS, end_slot) - first_slot, 0));
   }
   for (uint cut = gb_thread(); cut < cuts; cut += GROUP_SIZE) {
     const uint begin = (first_cut + cut) * JOB_PAIRS;
-    const uint length = min(end_slot - begin, JOB_PAIRS);
-    OutQuads(args.jobs).at[places.y + cut] = uvec4(tile, begin, length, begin - first_slot);
+    store_job(first_cut_job + cut,
+              Job(tile, begin, min(end_slot - begin, JOB_PAIRS), begin - first_slot));
   }
 }
 
-void main() {
-  if (is_spare_group()) return;
-#if ORDERED
-  const GbTile order = GbTile(claim_tile(), args.run, false);
-  const uint index = order.index;
+uint tiles_needed() { return divide_up(input_size, TILE_ITEMS); }
+
+void run_tile(uint index) {
+  const uint side = InWords(args.counters).at[SIDE * (LINE_BYTES / 4)];
+#if LOOKS_BACK
   pairs_prefetch_slot(index);
-#else
-  const uint index = group_index();
 #endif
   // Brings both counters into the cache while the counts load.
-  if (global_thread() < 2) atomicOr(COUNTER(args.run, gb_thread() * POSTED_JOBS), 0u);
+  const bool tends_counter = index == 0 && gb_thread() < 2;
+  if (tends_counter) atomicOr(COUNTER(gb_thread(), 0), 0u);
   const Tile tile = scan_tile(index);
+  if (tends_counter) atomicStore(COUNTER(gb_thread(), 1 - side), 0u, gl_ScopeDevice, 0, 0);
   const bool fits = ALL_POST_JOBS == 0 && tile.pairs <= WINDOW_PAIRS;
 
-#if ORDERED
-  pairs_publish(order, tile.pairs);
-  if (fits) index_window(tile, 0, tile.pairs);
-  const uint first_slot = pairs_look_back(order, tile.pairs);
-  if (index == args.group_count - 1 && gb_thread() == 0) {
-    atomicStore(COUNTER(args.run, RESERVED_PAIRS), first_slot + tile.pairs, gl_ScopeDevice, 0, 0);
+#if LOOKS_BACK
+  await_ticket();
+  if (gb_thread() == 0) pairs_publish(GbTile(index, run_number(), false), tile.pairs);
+  if (fits) {
+    index_window(tile, 0, tile.pairs);
+  } else {
+    barrier();  // for the run's number; index_window holds one
+  }
+  const uint first_slot = pairs_look_back(GbTile(index, run_number(), false), tile.pairs);
+  if (index == tile_count - 1 && gb_thread() == 0) {
+    atomicStore(COUNTER(RESERVED_PAIRS, side), first_slot + tile.pairs, gl_ScopeDevice, 0, 0);
   }
 #else
   uint reserved = 0;
-  if (gb_thread() == 0) reserved = atomicAdd(COUNTER(args.run, RESERVED_PAIRS), tile.pairs);
+  if (gb_thread() == 0) reserved = atomicAdd(COUNTER(RESERVED_PAIRS, side), tile.pairs);
   if (fits) index_window(tile, 0, tile.pairs);
   if (gb_thread() == 0) s_first_slot = reserved;
   barrier();
   const uint first_slot = s_first_slot;
 #endif
 
-  const uvec2 slots = min(first_slot + uvec2(0, tile.pairs), args.capacity);
-  if (ALL_POST_JOBS == 0 && slots.x == slots.y) return;
+  const uint begin = min(first_slot, args.capacity);
+  const uint end = min(first_slot + tile.pairs, args.capacity);
+  if (ALL_POST_JOBS == 0 && begin == end) return;
   if (fits) {
-    write_window(tile, slots.x, slots.y - slots.x);
+    write_window(tile, begin, end - begin);
   } else {
-    post_jobs(index, slots.x, slots.y);
+    post_jobs(index, side, begin, end);
   }
 }
+
+void main() { run_tiles(); }

@@ -3,7 +3,7 @@
 // start at zero, and that groups times args.batches_per_group covers the input. Every loop's
 // condition is the same across the group, so all threads meet the library's barriers.
 #version 460
-#include "common/kernel.glsl"
+#include "dispatch/kernel.glsl"
 #include "expand/pairs.glsl"
 #include <gpubench/broadcast.glsl>
 
@@ -19,7 +19,7 @@ void main() {
   if (is_spare_group()) return;
   for (uint batch = 0; batch < args.batches_per_group; ++batch) {
     const uint first_item = items_group_reserve_total(0, GROUP_SIZE);
-    if (first_item >= args.items) break;
+    if (first_item >= input_size) break;
     gb_broadcast_begin(count_of(first_item + gb_thread()));
     for (;;) {
       const GbUnit unit = gb_broadcast_round();

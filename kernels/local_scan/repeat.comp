@@ -2,7 +2,7 @@
 // of ROWS components, and each component has its own plane of the buffers. Inactive lanes branch
 // around a subgroup scan; where a scan has barriers they must attend, and bring the identity.
 #version 460
-#include "common/kernel.glsl"
+#include "dispatch/kernel.glsl"
 
 #define GB_NAME column
 #define GB_TYPE COLUMN

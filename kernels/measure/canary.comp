@@ -1,7 +1,7 @@
 // A chain of dependent steps that touches no memory, so that its time follows the shader clock
 // alone. With no steps it is the empty dispatch.
 #version 460
-#include "common/kernel.glsl"
+#include "dispatch/kernel.glsl"
 
 void main() {
   uint state = global_thread();

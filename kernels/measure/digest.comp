@@ -2,7 +2,13 @@
 // except in the free range, which counts in such a way that all right outputs give the same sum.
 // It uses none of the library's scans, which it helps to check. Threads share only the atomic.
 #version 460
-#include "common/kernel.glsl"
+#include "dispatch/kernel.glsl"
+
+#if IS_ALIGNED
+#define Quads InQuads
+#else
+#define Quads InLooseQuads
+#endif
 
 // The values of Leeway.
 const uint ORDER_OF_WORDS = 1;
@@ -47,7 +53,7 @@ uint hash_word(uint word, uint partner, uint index, bool is_free) {
 }
 
 void main() {
-  InQuads quads = InQuads(address_of(args.contents, -int(args.guard_quads), 16));
+  Quads quads = Quads(address_of(args.contents, -int(args.guard_quads), 16));
   uint sum = 0;
   for (uint quad = global_thread(); quad < args.quads; quad += args.group_count * GROUP_SIZE) {
     const uvec4 words = quads.at[quad];

@@ -1,7 +1,7 @@
 // Finds two things that a driver may not say: how many steps a loop really runs, and whether every
 // lane of every subgroup that it reports is there. Assumes that the findings start at zero.
 #version 460
-#include "common/kernel.glsl"
+#include "dispatch/kernel.glsl"
 
 void main() {
   if (gb_ballot_count(gb_ballot(true)) == GB_LANES && gb_thread() < GROUP_SIZE) {

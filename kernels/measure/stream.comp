@@ -1,12 +1,28 @@
 // The plain kernel behind ceilings and cache eviction: each group reads and writes its share of a
-// problem's bytes, up to ROWS quads a thread, and computes next to nothing. The bytes read may lie
-// in two buffers. Threads share nothing, so there are no barriers.
+// problem's bytes, up to ROWS quads a thread, and computes next to nothing. The quads of all the
+// sources are numbered as one row, and so are those of the targets. Threads share nothing, so there
+// are no barriers.
 #version 460
-#include "common/kernel.glsl"
+#include "dispatch/kernel.glsl"
+
+struct Place {
+  uvec2 address;
+  uint start;  // the number of its first quad
+};
+
+// The plan's LATER_SOURCES and LATER_TARGETS call this for each buffer after the first.
+#define TRY(name) if (index >= args.name##_start) place = Place(args.name, args.name##_start);
 
 uvec4 read_quad(uint index) {
-  const bool in_first = index < args.first_quads;
-  return InQuads(in_first ? args.first : args.second).at[in_first ? index : index - args.first_quads];
+  Place place = Place(args.source0, 0);
+  LATER_SOURCES
+  return InQuads(place.address).at[index - place.start];
+}
+
+void write_quad(uint index, uvec4 quad) {
+  Place place = Place(args.target0, 0);
+  LATER_TARGETS
+  OutQuads(place.address).at[index - place.start] = quad;
 }
 
 void main() {
@@ -26,9 +42,9 @@ void main() {
   uint digest = 0;
   [[unroll]] for (uint row = 0; row < ROWS; ++row) {
     const uint index = first_write + row * GROUP_SIZE + gb_thread();
-    if (WRITES != 0 && index < end_write) OutQuads(args.target).at[index] = rows[row];
+    if (WRITES != 0 && index < end_write) write_quad(index, rows[row]);
     digest ^= rows[row].x ^ rows[row].y ^ rows[row].z ^ rows[row].w;
   }
   // Never true, but it keeps the compiler from dropping loads whose values are not written.
-  if ((digest & args.zero) != 0) Words(args.target).at[0] = digest;
+  if ((digest & args.zero) != 0) Words(args.target0).at[0] = digest;
 }

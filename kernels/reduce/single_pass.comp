@@ -3,35 +3,43 @@
 // for a partial and then computes it itself, in the same order. Which values meet, and when,
 // depends only on the dispatch's shape, so floats come out bit-identical on every run.
 #version 460
-#include "common/kernel.glsl"
+#include "dispatch/kernel.glsl"
 #define GB_LOOK_BACK_SLOT_WORDS (VALUE_BYTES / 2)
-#include "common/tile_order.glsl"
-#include "common/fold.glsl"
-#include "common/highest.glsl"
+#include "dispatch/tiles.glsl"
+#include "fold/chunks.glsl"
+#include "fold/highest.glsl"
 
 const uint ROWS = ITEMS_PER_THREAD / CHUNK_SIZE;
 const uint TILE_CHUNKS = GROUP_SIZE * ROWS;
 
 shared bool s_some_are_late;
 
+// Here a tile, as tiles.glsl counts them, is all of one group's share.
+uint tiles_needed() {
+  return min(divide_up(input_size, TILE_CHUNKS * CHUNK_SIZE), args.group_count);
+}
+
 // What this thread would fold if it were in `group`.
 VALUE share_of(uint group) {
-  const uint whole_tiles = args.size / (TILE_CHUNKS * CHUNK_SIZE);
+  const uint whole_tiles = source_end() / (TILE_CHUNKS * CHUNK_SIZE);
   VALUE total = fold_identity();
   uint tile = group;
-  for (; tile < whole_tiles; tile += args.group_count) {
+  for (; tile < whole_tiles; tile += tile_count) {
     Chunk rows[ROWS];
     [[unroll]] for (uint row = 0; row < ROWS; ++row) {
-      rows[row] = InChunks(args.source).at[tile * TILE_CHUNKS + row * GROUP_SIZE + gb_thread()];
+      rows[row] = source_chunk(tile * TILE_CHUNKS + row * GROUP_SIZE + gb_thread());
+    }
+    if (ANY_ALIGNMENT != 0) {
+      rows[0] = clip(rows[0], tile * TILE_CHUNKS + gb_thread(), source_begin(), source_end());
     }
     [[unroll]] for (uint row = 0; row < ROWS; ++row) {
       total = fold_combine(total, fold_chunk(rows[row]));
     }
   }
-  if (tile == whole_tiles && tile * TILE_CHUNKS * CHUNK_SIZE < args.size) {
+  if (tile == whole_tiles && tile * TILE_CHUNKS * CHUNK_SIZE < source_end()) {
     [[unroll]] for (uint row = 0; row < ROWS; ++row) {
       const uint chunk = tile * TILE_CHUNKS + row * GROUP_SIZE + gb_thread();
-      total = fold_combine(total, fold_chunk(load_clipped(args.source, chunk, 0, args.size)));
+      total = fold_combine(total, fold_chunk(load_clipped(chunk, source_begin(), source_end())));
     }
   }
   return total;
@@ -39,14 +47,14 @@ VALUE share_of(uint group) {
 
 // Folds this thread's GATHER_BATCH of the other groups' partials, which are all read at once.
 VALUE gather(uint first, bool stands_in) {
-  const uint others = args.group_count - 1;
+  const uint others = tile_count - 1;
   VALUE partials[GATHER_BATCH];
   uint missing = 1;  // a bit for each partial
   for (uint polls = 0; polls < GB_LOOK_BACK_PATIENCE && gb_any(missing != 0); ++polls) {
     missing = 0;
     [[unroll]] for (uint i = 0; i < GATHER_BATCH; ++i) {
       const uint group = first + i * GROUP_SIZE;
-      const uint state = fold_read_slot(min(group, others - 1), args.run, partials[i]);
+      const uint state = fold_read_slot(min(group, others - 1), run_number(), partials[i]);
       if (group >= others) partials[i] = fold_identity();
       missing |= uint(group < others && state == GB_SLOT_MISSING) << i;
     }
@@ -68,14 +76,13 @@ VALUE gather(uint first, bool stands_in) {
   return total;
 }
 
-void main() {
-  if (is_spare_group()) return;
-  const uint group = claim_tile();
-  const bool is_last = group == args.group_count - 1;
+void run_tile(uint group) {
+  const bool is_last = group == tile_count - 1;
   if (!is_last) fold_prefetch_slot(group);
   if (gb_thread() == 0) s_some_are_late = false;
-  barrier();
   const VALUE share = share_of(group);
+  await_ticket();
+  if (is_last) barrier();
 
   // The first attempt assumes that nobody is late; the reduction's barriers show if that was so.
   VALUE total;
@@ -88,8 +95,10 @@ void main() {
     if (stands_in || !s_some_are_late) break;
   }
   if (!is_last) {
-    fold_publish(GbTile(group, args.run, false), total);
+    fold_publish(GbTile(group, run_number(), false), total);
   } else if (gb_thread() == 0) {
     Values(args.target).at[0] = total;
   }
 }
+
+void main() { run_tiles(); }

@@ -2,8 +2,9 @@
 // memory leaves one partial a group. The tree counts its live values, so it needs no identity.
 // A barrier follows each level, whose writes and reads touch different halves.
 #version 460
-#include "common/kernel.glsl"
-#include "common/fold.glsl"
+#include "dispatch/kernel.glsl"
+#include "dispatch/sizes.glsl"
+#include "fold/fold.glsl"
 
 shared VALUE s_partials[GROUP_SIZE];
 
@@ -11,11 +12,11 @@ void main() {
   if (is_spare_group()) return;
   const uint thread = gb_thread();
   const uint stride = args.group_count * GROUP_SIZE;
-  const uint live = min(args.size - group_index() * GROUP_SIZE, GROUP_SIZE);
+  const uint live = clamp(int(input_size - group_index() * GROUP_SIZE), 0, GROUP_SIZE);
 
   if (thread < live) {
     VALUE total = InValues(args.source).at[global_thread()];
-    for (uint i = global_thread() + stride; i < args.size; i += stride) {
+    for (uint i = global_thread() + stride; i < input_size; i += stride) {
       total = fold_combine(total, InValues(args.source).at[i]);
     }
     s_partials[thread] = total;

@@ -2,15 +2,16 @@
 // memory and writes their total. On the way down (ADD_OFFSETS) it adds the scanned total of the
 // groups before it. Compiled without subgroups, the library's scan is the classic doubling one.
 #version 460
-#include "common/kernel.glsl"
-#include "common/fold.glsl"
+#include "dispatch/kernel.glsl"
+#include "dispatch/sizes.glsl"
+#include "fold/fold.glsl"
 
-uint in_memory(uint position) { return BACKWARD != 0 ? args.size - 1 - position : position; }
+uint in_memory(uint position) { return BACKWARD != 0 ? input_size - 1 - position : position; }
 
 void main() {
   if (is_spare_group()) return;
   const uint position = global_thread();
-  const bool inside = position < args.size;
+  const bool inside = position < input_size;
 #ifdef ADD_OFFSETS
   if (!inside || group_index() == 0) return;
   const VALUE carry = InValues(args.totals).at[group_index() - 1];

@@ -2,15 +2,16 @@
 // the tile again and scans it, starting from the scanned total of the tiles before it.
 // The only barriers are those of the library's scan across subgroups.
 #version 460
-#include "common/kernel.glsl"
-#include "common/fold.glsl"
+#include "dispatch/kernel.glsl"
+#include "fold/chunks.glsl"
 #include "scan/tile.glsl"
 
 void main() {
   if (is_spare_group()) return;
   const uint tile = group_index();
+  load_tile(tile);
   VALUE total;
-  const VALUE within_tile = load_tile(tile, total);
+  const VALUE within_tile = total_tile(tile, total);
 #ifdef TOTALS
   if (gb_thread() == 0) Values(args.totals).at[tile] = total;
 #else

@@ -2,28 +2,33 @@
 // registers, publishes the tile's total, looks back for what precedes it, and only then scans.
 // Assumes nothing about the order or progress of groups. The library's calls hold the barriers.
 #version 460
-#include "common/kernel.glsl"
-#include "common/tile_order.glsl"
-#include "common/fold.glsl"
+#include "dispatch/kernel.glsl"
+#include "dispatch/tiles.glsl"
+#include "fold/chunks.glsl"
 #include "scan/tile.glsl"
+
+uint tiles_needed() { return divide_up(chunk_count(), TILE_CHUNKS); }
 
 VALUE fold_tile_total(uint tile, out bool restarts) {
   restarts = false;
   const uint lowest_chunk = in_memory(tile * TILE_CHUNKS + BACKWARD * (TILE_CHUNKS - 1));
   const uint begin = lowest_chunk * CHUNK_SIZE;
-  return fold_range(args.source, begin, min(begin + TILE_CHUNKS * CHUNK_SIZE, args.size));
+  return fold_range(max(begin, source_begin()), min(begin + TILE_CHUNKS * CHUNK_SIZE, source_end()));
 }
 
-void main() {
-  if (is_spare_group()) return;
-  const GbTile tile = GbTile(claim_tile(), args.run, false);
-  if (args.group_count > 1) fold_prefetch_slot(tile.index);
+void run_tile(uint index) {
+  if (tile_count > 1) fold_prefetch_slot(index);
+  load_tile(index);
+  await_ticket();
   VALUE total;
-  const VALUE within_tile = load_tile(tile.index, total);
+  const VALUE within_tile = total_tile(index, total);
   VALUE carry = fold_identity();
-  if (args.group_count > 1) {
+  if (tile_count > 1) {
+    const GbTile tile = GbTile(index, run_number(), false);
     fold_publish(tile, total);
     carry = fold_look_back(tile, total);
   }
-  store_scanned_tile(tile.index, fold_combine(carry, within_tile));
+  store_scanned_tile(index, fold_combine(carry, within_tile));
 }
+
+void main() { run_tiles(); }

@@ -5,7 +5,7 @@ const uint TILE_CHUNKS = GROUP_SIZE * ROWS;
 
 Chunk tile_rows[ROWS];
 
-uint chunk_count() { return divide_up(args.size, CHUNK_SIZE); }
+uint chunk_count() { return divide_up(source_end(), CHUNK_SIZE); }
 
 uint in_memory(uint chunk) { return BACKWARD != 0 ? chunk_count() - 1 - chunk : chunk; }
 
@@ -28,17 +28,28 @@ uvec2 lowest_row(uvec2 buffer_address, uint tile) {
 
 uint above_lowest(uint row) { return (BACKWARD != 0 ? ROWS - 1 - row : row) * GB_LANES; }
 
-// Fills tile_rows, and returns what precedes this subgroup within the tile. What lies past the end
-// of the scan is left as it comes: it reaches only results that nobody stores.
-VALUE load_tile(uint tile, out VALUE tile_total) {
-  InChunks source = InChunks(lowest_row(args.source, tile));
+// Fills tile_rows. What lies past the end of the scan is left as it comes: it reaches only results
+// that nobody stores.
+void load_tile(uint tile) {
+  InChunks source = InChunks(lowest_row(source_origin(), tile));
   const int chunks_left = int(chunk_count() - chunk_of(tile, 0));
   [[unroll]] for (uint row = 0; row < ROWS; ++row) {
     Chunk values = Chunk(0);
     if (int(row * GB_LANES) < chunks_left) values = source.at[above_lowest(row)];
-    // A backward scan starts with the one chunk that can be partial.
-    if (BACKWARD != 0 && row == 0) values = clip(values, in_memory(chunk_of(tile, 0)), 0, args.size);
-    tile_rows[row] = oriented(values);
+    tile_rows[row] = values;
+  }
+}
+
+// Returns what precedes this subgroup within the tile. It holds a barrier.
+VALUE total_tile(uint tile, out VALUE tile_total) {
+  // Only the first chunks of a scan can hold what lies before its start.
+  const uint leading_chunks = BACKWARD != 0 ? 1 : ANY_ALIGNMENT * CHUNKS_PER_LINE;
+  [[unroll]] for (uint row = 0; row < ROWS; ++row) {
+    if (row * GB_LANES < leading_chunks) {
+      const uint chunk = in_memory(chunk_of(tile, row));
+      tile_rows[row] = clip(tile_rows[row], chunk, source_begin(), source_end());
+    }
+    tile_rows[row] = oriented(tile_rows[row]);
   }
   // Scanned in place, a chunk holds its own total and needs no further register for it.
   VALUE total = fold_identity();
@@ -62,11 +73,25 @@ Chunk scan_row(Chunk scanned, inout VALUE carry) {
   return oriented(result);
 }
 
+// Whether the tile holds the source's first cache line, of which it may own only a part.
+bool holds_first_line(uint tile) {
+  return BACKWARD != 0 ? (tile + 1) * TILE_CHUNKS + CHUNKS_PER_LINE > chunk_count() : tile == 0;
+}
+
 // `carry` is everything that precedes this subgroup's part of the tile.
 void store_scanned_tile(uint tile, VALUE carry) {
-  OutChunks target = OutChunks(lowest_row(args.target, tile));
+#if ANY_ALIGNMENT
+  if (holds_first_line(tile) || !target_is_aligned()) {
+    [[unroll]] for (uint row = 0; row < ROWS; ++row) {
+      const Chunk values = scan_row(tile_rows[row], carry);
+      store_clipped(in_memory(chunk_of(tile, row)), source_begin(), source_end(), values);
+    }
+    return;
+  }
+#endif
+  OutChunks target = OutChunks(lowest_row(target_origin(), tile));
   // The partial chunk is set aside, which keeps the rows free of branches.
-  const uint partial_chunk = args.size / CHUNK_SIZE;
+  const uint partial_chunk = source_end() / CHUNK_SIZE;
   bool has_partial = false;
   Chunk partial = Chunk(0);
   [[unroll]] for (uint row = 0; row < ROWS; ++row) {
@@ -76,5 +101,5 @@ void store_scanned_tile(uint tile, VALUE carry) {
     if (row == 0 || chunk == partial_chunk) partial = values;
     has_partial = has_partial || chunk == partial_chunk;
   }
-  if (has_partial) store_clipped(args.target, partial_chunk, 0, args.size, partial);
+  if (has_partial) store_clipped(partial_chunk, 0, source_end(), partial);
 }

@@ -2,9 +2,9 @@
 // segment that lies in earlier tiles, and stops at the tile where it starts. The calls hold the
 // barriers.
 #version 460
-#include "common/kernel.glsl"
-#include "common/tile_order.glsl"
-#include "common/fold.glsl"
+#include "dispatch/kernel.glsl"
+#include "dispatch/tiles.glsl"
+#include "fold/chunks.glsl"
 #include "segmented/scan_tile.glsl"
 
 void store_scanned(Extent extent, VALUE carry) {
@@ -17,24 +17,25 @@ void store_scanned(Extent extent, VALUE carry) {
       running = fold_combine(before, tile_rows[row][i]);
       scanned[i] = EXCLUSIVE != 0 ? before : running;
     }
-    const uint chunk = (extent.origin + position_of(row)) / CHUNK_SIZE;
-    store_clipped(args.target, chunk, extent.begin, extent.end, scanned);
+    const uint chunk = (extent.origin + place_of(row)) / CHUNK_SIZE;
+    store_clipped(chunk, extent.begin, extent.end, scanned);
   }
 }
 
-void main() {
-  if (is_spare_group()) return;
-  const uint index = claim_tile();
+void run_tile(uint index) {
   fold_prefetch_slot(index);
   const Extent extent = extent_of(index);
-  const uint first_offset = offset_of(extent.first_segment);
+  const uint first_offset = start_of(extent.first_segment);
   load_tile(extent);
+  await_ticket();
   const Lead lead = read_lead(extent, first_offset);
 
   Tail whole;
   const Tail before = tails_across_subgroups(subgroup_tail(), whole);
-  const GbTile tile = GbTile(index, args.run, whole.restarts);
-  fold_publish(tile, whole.total);
+  const GbTile tile = GbTile(index, run_number(), whole.restarts);
+  if (tile_count > 1) fold_publish(tile, whole.total);
   const VALUE carry = carry_into(lead, tile, whole.total);
   store_scanned(extent, carry_past(carry, before));
 }
+
+void main() { run_tiles(); }

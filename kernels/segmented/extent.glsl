@@ -1,5 +1,5 @@
 // Which segments and elements belong to a tile of the merge path, and what it passes to later tiles.
-// Positions count from the cache line in which the tile's elements begin.
+// Elements are named by their positions, as in fold/chunks.glsl.
 #include "segmented/merge_path.glsl"
 
 const uint ROWS = ITEMS_PER_THREAD / CHUNK_SIZE;
@@ -10,8 +10,15 @@ struct Extent {
   uint end_segment;
   uint begin;  // its elements are [begin, end)
   uint end;
-  uint origin;  // the element at position 0
+  uint origin;  // the start of the cache line in which they begin
 };
+
+struct Range {
+  uint begin;
+  uint end;
+};
+
+uint start_of(uint segment) { return source_begin() + offset_of(segment); }
 
 shared uint s_cuts[2];
 
@@ -30,23 +37,23 @@ Extent extent_of(uint tile) {
   extent.first_segment = s_cuts[0];
   extent.end_segment = s_cuts[1];
 #endif
-  extent.begin = elements_before(tile, extent.first_segment);
-  extent.end = elements_before(tile + 1, extent.end_segment);
+  extent.begin = source_begin() + elements_before(tile, extent.first_segment);
+  extent.end = source_begin() + elements_before(tile + 1, extent.end_segment);
   extent.origin = extent.begin - extent.begin % ALIGNMENT;
   return extent;
 }
 
 // Where the segment that is still open at the tile's end has its first element in the tile.
-uint tail_begin(Extent extent) { return max(extent.begin, offset_of(extent.end_segment)); }
+uint tail_begin(Extent extent) { return max(extent.begin, start_of(extent.end_segment)); }
 
 VALUE fold_tile_total(uint tile, out bool restarts) {
   const Extent extent = extent_of(tile);
   restarts = extent.end_segment > extent.first_segment;
-  return fold_range(args.source, tail_begin(extent), extent.end);
+  return fold_range(tail_begin(extent), extent.end);
 }
 
 // The part of the tile's first segment that lies in earlier tiles. A short part is read again, which
-// is quicker than waiting for its tile.
+// is quicker than waiting for its tile. In place, it may be gone.
 const uint LEAD_ROWS = 4;
 
 struct Lead {
@@ -54,13 +61,13 @@ struct Lead {
   VALUE share;  // this thread's, of a short part
 };
 
-// `begin` is the segment's offset. Call it well before carry_into, to hide the wait for memory.
+// `begin` is the segment's start. Call it well before carry_into, to hide the wait for memory.
 Lead read_lead(Extent extent, uint begin) {
-  Lead lead = Lead(extent.begin - begin <= LEAD_ROWS * GROUP_SIZE, fold_identity());
+  Lead lead = Lead(IN_PLACE == 0 && extent.begin - begin <= LEAD_ROWS * GROUP_SIZE, fold_identity());
   [[unroll]] for (uint row = 0; row < LEAD_ROWS; ++row) {
     const uint index = begin + row * GROUP_SIZE + gb_thread();
     VALUE value = fold_identity();
-    if (lead.is_short && index < extent.begin) value = InValues(args.source).at[index];
+    if (lead.is_short && index < extent.begin) value = source_at(index);
     lead.share = fold_combine(lead.share, value);
   }
   return lead;

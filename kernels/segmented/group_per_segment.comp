@@ -1,12 +1,13 @@
 // A group for each segment walks it, an element a thread at each step, and scans or (REDUCE) folds
 // it. The loop's bounds are the same across the group, so all threads meet the library's barriers.
 #version 460
-#include "common/kernel.glsl"
-#include "common/fold.glsl"
+#include "dispatch/kernel.glsl"
+#include "dispatch/sizes.glsl"
+#include "fold/fold.glsl"
 
 void main() {
   const uint segment = group_index();
-  if (is_spare_group() || segment >= args.segments) return;
+  if (is_spare_group() || segment >= segment_count) return;
   const uint end = InWords(args.offsets).at[segment + 1];
 
   VALUE carry = fold_identity();

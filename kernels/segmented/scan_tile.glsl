@@ -1,11 +1,11 @@
-// The scan of a tile in registers, with a bit in shared memory at each position where a segment
-// starts.
-#include "common/highest.glsl"
+// The scan of a tile in registers, with a bit in shared memory at each place where a segment
+// starts. Places count from the extent's origin.
+#include "fold/highest.glsl"
 #include "segmented/extent.glsl"
 #include "segmented/tails.glsl"
 
 // Each subgroup owns a contiguous part of the tile, in rows of one chunk a lane.
-uint position_of(uint row) {
+uint place_of(uint row) {
   return ((gb_subgroup() * ROWS + row) * GB_LANES + gb_lane()) * CHUNK_SIZE;
 }
 
@@ -17,12 +17,12 @@ void load_rows(Extent extent) {
   const uint end = first + GB_LANES * ITEMS_PER_THREAD;
   if (first >= extent.begin && end <= extent.end) {
     [[unroll]] for (uint row = 0; row < ROWS; ++row) {
-      tile_rows[row] = InChunks(args.source).at[(extent.origin + position_of(row)) / CHUNK_SIZE];
+      tile_rows[row] = source_chunk((extent.origin + place_of(row)) / CHUNK_SIZE);
     }
   } else {
     [[unroll]] for (uint row = 0; row < ROWS; ++row) {
-      const uint chunk = (extent.origin + position_of(row)) / CHUNK_SIZE;
-      tile_rows[row] = load_clipped(args.source, chunk, extent.begin, extent.end);
+      const uint chunk = (extent.origin + place_of(row)) / CHUNK_SIZE;
+      tile_rows[row] = load_clipped(chunk, extent.begin, extent.end);
     }
   }
 }
@@ -30,8 +30,8 @@ void load_rows(Extent extent) {
 shared uint s_starts[BLOCK_SIZE / 32];
 
 uint starts_in(uint row) {
-  const uint position = position_of(row);
-  return bitfieldExtract(s_starts[position / 32], int(position % 32), int(CHUNK_SIZE));
+  const uint place = place_of(row);
+  return bitfieldExtract(s_starts[place / 32], int(place % 32), int(CHUNK_SIZE));
 }
 
 void load_tile(Extent extent) {
@@ -45,14 +45,14 @@ void load_tile(Extent extent) {
        first += BATCH * GROUP_SIZE) {
     uint ends[BATCH];
     [[unroll]] for (uint i = 0; i < BATCH; ++i) {
-      ends[i] = offset_of(min(first + i + 1, extent.end_segment));
+      ends[i] = start_of(min(first + i + 1, extent.end_segment));
     }
     uint bits = 0;
     [[unroll]] for (uint i = 0; i < BATCH; ++i) {
-      const uint position = ends[i] - extent.origin;
-      bits |= 1u << position % 32;
+      const uint place = ends[i] - extent.origin;
+      bits |= 1u << place % 32;
       if (i == BATCH - 1 || ends[min(i + 1, BATCH - 1)] / 32 != ends[i] / 32) {
-        atomicOr(s_starts[position / 32], bits);
+        atomicOr(s_starts[place / 32], bits);
         bits = 0;
       }
     }
@@ -64,13 +64,13 @@ Tail subgroup_tail() {
   int last_start = -1;
   [[unroll]] for (uint row = 0; row < ROWS; ++row) {
     const uint starts = starts_in(row);
-    if (starts != 0) last_start = int(position_of(row)) + findMSB(starts);
+    if (starts != 0) last_start = int(place_of(row)) + findMSB(starts);
   }
   last_start = highest_whole_reduce(last_start);
   VALUE total = fold_identity();
   [[unroll]] for (uint row = 0; row < ROWS; ++row) {
     [[unroll]] for (uint i = 0; i < CHUNK_SIZE; ++i) {
-      if (int(position_of(row) + i) >= last_start) total = fold_combine(total, tile_rows[row][i]);
+      if (int(place_of(row) + i) >= last_start) total = fold_combine(total, tile_rows[row][i]);
     }
   }
   return Tail(fold_whole_reduce(total), last_start >= 0);

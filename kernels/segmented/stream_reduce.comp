@@ -5,9 +5,9 @@
 // Barriers part the three stages. They select with mix, because SwiftShader all but hangs compiling
 // a loop that holds dozens of branches.
 #version 460
-#include "common/kernel.glsl"
-#include "common/tile_order.glsl"
-#include "common/fold.glsl"
+#include "dispatch/kernel.glsl"
+#include "dispatch/tiles.glsl"
+#include "fold/chunks.glsl"
 #include "segmented/extent.glsl"
 #include "segmented/first_total.glsl"
 #include "segmented/tails.glsl"
@@ -39,20 +39,21 @@ uint chunk_of(Cursor at, uint row) {
 }
 
 Chunk block_rows[ROWS];
-uvec2 batch_bounds[SEGMENTS_PER_THREAD];  // threads take turns at the batch's segments
+Range batch_bounds[SEGMENTS_PER_THREAD];  // threads take turns at the batch's segments
 
 void load_step(Extent extent, Cursor at) {
   InWords offsets = InWords(address_of(args.offsets, int(at.segment + gb_thread()), 4));
   const int left = int(extent.end_segment - at.segment - gb_thread());
   [[unroll]] for (uint i = 0; i < SEGMENTS_PER_THREAD; ++i) {
-    batch_bounds[i].y = ~0u;  // the segments of later tiles never end
+    batch_bounds[i].end = ~0u;  // the segments of later tiles never end
     if (int(i * GROUP_SIZE) < left) {
-      batch_bounds[i] = uvec2(offsets.at[i * GROUP_SIZE], offsets.at[i * GROUP_SIZE + 1]);
+      batch_bounds[i] = Range(source_begin() + offsets.at[i * GROUP_SIZE],
+                              source_begin() + offsets.at[i * GROUP_SIZE + 1]);
     }
   }
   const uint last_chunk = (max(extent.end, 1) - 1) / CHUNK_SIZE;
   [[unroll]] for (uint row = 0; row < ROWS; ++row) {
-    block_rows[row] = InChunks(args.source).at[min(chunk_of(at, row), last_chunk)];
+    block_rows[row] = source_chunk(min(chunk_of(at, row), last_chunk));
   }
 }
 
@@ -61,11 +62,11 @@ uint mark_segments(Cursor at, out uint slots[SEGMENTS_PER_THREAD]) {
   const uint origin = block_origin(at);
   uint ended = 0;
   [[unroll]] for (uint i = 0; i < SEGMENTS_PER_THREAD; ++i) {
-    const uvec2 bounds = batch_bounds[i];
-    const bool ends = bounds.y <= origin + BLOCK_SIZE;
+    const Range bounds = batch_bounds[i];
+    const bool ends = bounds.end <= origin + BLOCK_SIZE;
     // Only the batch's first segment can begin before the cursor.
-    const bool has_elements = (i == 0 ? max(bounds.x, at.element) : bounds.x) < bounds.y;
-    const uint last = bounds.y - 1 - origin;
+    const bool has_elements = (i == 0 ? max(bounds.begin, at.element) : bounds.begin) < bounds.end;
+    const uint last = bounds.end - 1 - origin;
     slots[i] = mix(spare_slot(), last + last / ITEMS_PER_THREAD, ends && has_elements);
     s_slots[slots[i]] = MARKED;
     ended += uint(ends);
@@ -109,12 +110,12 @@ VALUE collect(uint slot) {
   return total;
 }
 
-void main() {
-  if (is_spare_group()) return;
-  const uint index = claim_tile();
+void run_tile(uint index) {
   fold_prefetch_slot(index);
   [[unroll]] for (uint i = 0; i < THREAD_SLOTS; ++i) s_slots[i * GROUP_SIZE + gb_thread()] = UNMARKED;
   const Extent extent = extent_of(index);
+  await_ticket();
+  barrier();
 
   VALUE open_total = fold_identity();
   VALUE first_total = fold_identity();  // in thread 0
@@ -123,7 +124,7 @@ void main() {
   Cursor at = Cursor(gb_read_first(extent.first_segment), gb_read_first(extent.begin));
   while (at.segment < end.segment || at.element < end.element) {
     load_step(extent, at);
-    const uint batch_end = offset_of(min(at.segment + BATCH_SIZE, end.segment));
+    const uint batch_end = start_of(min(at.segment + BATCH_SIZE, end.segment));
     barrier();
     uint slots[SEGMENTS_PER_THREAD];
     const uint own_ended = mark_segments(at, slots);
@@ -147,8 +148,10 @@ void main() {
     at = Cursor(at.segment + ended, ended == BATCH_SIZE ? batch_end : block_end);
   }
 
-  const GbTile tile = GbTile(index, args.run, extent.end_segment > extent.first_segment);
+  const GbTile tile = GbTile(index, run_number(), extent.end_segment > extent.first_segment);
   fold_publish(tile, open_total);
-  const Lead lead = read_lead(extent, offset_of(extent.first_segment));
+  const Lead lead = read_lead(extent, start_of(extent.first_segment));
   store_first_total(extent, lead, tile, open_total, 0, first_total);
 }
+
+void main() { run_tiles(); }

@@ -4,9 +4,9 @@
 // enough of them. Look-back brings in the earlier part of the tile's first segment.
 // Assumes a commutative operator and chunks of four. A barrier completes each level.
 #version 460
-#include "common/kernel.glsl"
-#include "common/tile_order.glsl"
-#include "common/fold.glsl"
+#include "dispatch/kernel.glsl"
+#include "dispatch/tiles.glsl"
+#include "fold/chunks.glsl"
 #include "segmented/extent.glsl"
 #include "segmented/first_total.glsl"
 
@@ -23,12 +23,13 @@ void build_tree(Extent extent) {
   if (chunks > 0) {
     [[unroll]] for (uint row = 0; row < ROWS; ++row) {
       const uint chunk = min(row * GROUP_SIZE + gb_thread(), chunks - 1);
-      rows[row] = InChunks(args.source).at[first_chunk + chunk];
+      rows[row] = source_chunk(first_chunk + chunk);
     }
     [[unroll]] for (uint row = 0; row < ROWS; ++row) {
       s_tree[row * GROUP_SIZE + gb_thread()] = fold_chunk(rows[row]);
     }
   }
+  await_ticket();
   barrier();
 
   uint below = 0;
@@ -47,38 +48,38 @@ void build_tree(Extent extent) {
   }
 }
 
-// Cuts `range` down to whole groups of four, and renumbers it for the level above.
-// Returns the ends of the two ragged parts that this leaves out: [range.x, x) and [y, range.y).
-uvec2 climb(inout uvec2 range) {
-  const uint head_end = min(range.x + 3 & ~3u, range.y);
-  const uint tail_begin = max(range.y & ~3u, head_end);
-  range = uvec2(head_end, tail_begin) / 4;
-  return uvec2(head_end, tail_begin);
+// Cuts `range` down to whole groups of four, and renumbers it for the level above. Returns what is
+// left of it in this level's numbers. A ragged part lies on either side of that.
+Range climb(inout Range range) {
+  const uint head_end = min(range.begin + 3 & ~3u, range.end);
+  const uint tail_begin = max(range.end & ~3u, head_end);
+  range = Range(head_end / 4, tail_begin / 4);
+  return Range(head_end, tail_begin);
 }
 
 // The total of a range of the tile's elements.
-VALUE fold_elements(uvec2 range, uint origin) {
+VALUE fold_elements(Range range, uint origin) {
   VALUE total = fold_identity();
-  uvec2 whole = range;
-  uvec2 inner = climb(range);
-  if (whole.y - whole.x <= 6) {  // the six reads cover it, so it need not climb
-    inner = uvec2(min(whole.x + 3, whole.y));
-    range.y = range.x;
+  Range whole = range;
+  Range inner = climb(range);
+  if (whole.end - whole.begin <= 6) {  // the six reads cover it, so it need not climb
+    inner.begin = inner.end = min(whole.begin + 3, whole.end);
+    range.end = range.begin;
   }
   [[unroll]] for (uint i = 0; i < 6; ++i) {
-    const uint index = i < 3 ? whole.x + i : inner.y + i - 3;
+    const uint index = i < 3 ? whole.begin + i : inner.end + i - 3;
     VALUE value = fold_identity();
-    if (index < (i < 3 ? inner.x : whole.y)) value = InValues(args.source).at[index];
+    if (index < (i < 3 ? inner.begin : whole.end)) value = source_at(index);
     total = fold_combine(total, value);
   }
-  range -= origin / 4;
+  range = Range(range.begin - origin / 4, range.end - origin / 4);
   uint base = 0;
-  [[dont_unroll]] for (uint level = 0; gb_any(range.x < range.y); ++level) {
+  [[dont_unroll]] for (uint level = 0; gb_any(range.begin < range.end); ++level) {
     whole = range;
     inner = climb(range);
     [[unroll]] for (uint i = 0; i < 6; ++i) {
-      const uint index = i < 3 ? whole.x + i : inner.y + i - 3;
-      if (index < (i < 3 ? inner.x : whole.y)) total = fold_combine(total, s_tree[base + index]);
+      const uint index = i < 3 ? whole.begin + i : inner.end + i - 3;
+      if (index < (i < 3 ? inner.begin : whole.end)) total = fold_combine(total, s_tree[base + index]);
     }
     base += nodes_in(level);
   }
@@ -87,34 +88,33 @@ VALUE fold_elements(uvec2 range, uint origin) {
 
 // Segments are numbered back from the one that is open at the tile's end, whose total later tiles
 // wait for.
-uvec2 bounds_at(Extent extent, uint place) {
+Range bounds_at(Extent extent, uint place) {
   const uint segment = extent.end_segment - place;
-  uvec2 bounds = uvec2(0);
+  Range bounds = Range(0, 0);
   if (place <= extent.end_segment - extent.first_segment) {
-    bounds = uvec2(offset_of(segment), offset_of(min(segment + 1, args.segments)));
+    bounds = Range(start_of(segment), start_of(min(segment + 1, segment_count)));
   }
   return bounds;
 }
 
-void main() {
-  if (is_spare_group()) return;
-  const uint index = claim_tile();
+void run_tile(uint index) {
   fold_prefetch_slot(index);
   const Extent extent = extent_of(index);
   // Bounds are requested two turns before their use, to hide the wait for memory.
-  uvec2 bounds = bounds_at(extent, gb_thread());
-  uvec2 next_bounds = bounds_at(extent, gb_thread() + GROUP_SIZE);
-  const uint first_offset = offset_of(extent.first_segment);
+  Range bounds = bounds_at(extent, gb_thread());
+  Range next_bounds = bounds_at(extent, gb_thread() + GROUP_SIZE);
+  const uint first_offset = start_of(extent.first_segment);
   build_tree(extent);
   const Lead lead = read_lead(extent, first_offset);
 
   const uint ended = extent.end_segment - extent.first_segment;
-  const GbTile tile = GbTile(index, args.run, ended > 0);
+  const GbTile tile = GbTile(index, run_number(), ended > 0);
   VALUE open_total = fold_identity();   // in the thread that has place 0
   VALUE first_total = fold_identity();  // in the thread that has the last place
   for (uint first = gb_subgroup() * GB_LANES; first <= ended; first += GROUP_SIZE) {
     const uint place = first + gb_lane();
-    const uvec2 range = clamp(bounds, extent.begin, extent.end);
+    const Range range = Range(clamp(bounds.begin, extent.begin, extent.end),
+                              clamp(bounds.end, extent.begin, extent.end));
     bounds = next_bounds;
     next_bounds = bounds_at(extent, place + 2 * GROUP_SIZE);
     const VALUE total = fold_elements(range, extent.origin);
@@ -130,3 +130,5 @@ void main() {
 
   store_first_total(extent, lead, tile, open_total, ended % GROUP_SIZE, first_total);
 }
+
+void main() { run_tiles(); }

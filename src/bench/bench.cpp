@@ -19,13 +19,13 @@ std::vector<T*> pointers_to(std::vector<T>& values) {
   return pointers;
 }
 
-std::vector<Job> ceiling_jobs(Device& device, Contest& contest) {
+std::vector<Job> ceiling_jobs(Device& device, CaseSet& case_set) {
   std::vector<Job> jobs;
-  if (contest.shape().operations) return jobs;
-  std::vector<Plan> plans = ceiling_plans(device.info(), contest.shape().ports);
+  if (case_set.shape().operations) return jobs;
+  std::vector<Plan> plans = ceiling_plans(device.info(), case_set.shape().ports);
   compile_ahead(device, pointers_to(plans));
   for (Plan& plan : plans)
-    jobs.emplace_back(device, std::move(plan), contest.workspace().buffers());
+    jobs.emplace_back(device, std::move(plan), case_set.workspace().buffers());
   return jobs;
 }
 
@@ -47,38 +47,38 @@ void Bench::without_heater(const std::function<void()>& work) {
   heater_.emplace(clock_);
 }
 
-void Bench::run(Contest& contest) {
+void Bench::run(CaseSet& case_set) {
   const LoggedPhase phase("in all");
-  if (policy_.max_run_ns && needs_trial(contest.shape()))
+  if (policy_.max_run_ns && needs_trial(case_set.shape()))
     without_heater([&] { clock_.find_peak(); });
-  skip_by_trial(contest, device_, policy_.max_run_ns);
-  contest.load();
-  contest.check_timed_input();
-  skip_by_first_run(contest, policy_.max_run_ns);
-  if (!contest.plans().empty()) {
-    std::vector<Job> streams = ceiling_jobs(device_, contest);
+  skip_by_trial(case_set, device_, policy_.max_run_ns);
+  case_set.load();
+  case_set.check_timed_input();
+  skip_by_first_run(case_set, policy_.max_run_ns);
+  if (!case_set.plans().empty()) {
+    std::vector<Job> streams = ceiling_jobs(device_, case_set);
     without_heater([&] {
-      contest.repeat(
+      case_set.repeat(
           [&](const Variant& variant) { return usual_repeats(variant, policy_.checked_runs); });
-      time(contest, pointers_to(streams));
+      time(case_set, pointers_to(streams));
     });
   }
-  contest.check_other_inputs(Thoroughness::kRun);
+  case_set.check_other_inputs(Thoroughness::kRun);
 }
 
-void Bench::time(Contest& contest, std::span<Job* const> ceiling_candidates) {
+void Bench::time(CaseSet& case_set, std::span<Job* const> ceiling_candidates) {
   const LoggedPhase phase("sampling");
-  const Contest::IdleWork with_heater = [&](const std::function<void()>& work) {
+  const CaseSet::IdleWork with_heater = [&](const std::function<void()>& work) {
     const Heater heater(clock_);
     work();
   };
   std::vector<CheckedJob> jobs;
   std::vector<CaseResult*> results;
-  contest.for_each_standing([&](Contest::Entrant& entrant) {
-    if (entrant.doubt) return;
-    jobs.push_back({entrant.job.get(), contest.workspace().poison_results(),
-                    [&] { return contest.check_latest_run(entrant, with_heater); }});
-    results.push_back(&entrant.result);
+  case_set.for_each_ok([&](CaseSet::Case& each) {
+    if (each.doubt) return;
+    jobs.push_back({each.job.get(), case_set.workspace().poison_results(),
+                    [&] { return case_set.check_latest_run(each, with_heater); }});
+    results.push_back(&each.result);
   });
   if (jobs.empty()) return;
   const bool has_ceiling = !ceiling_candidates.empty();

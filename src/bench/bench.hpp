@@ -3,7 +3,7 @@
 #include <optional>
 #include <vector>
 
-#include "bench/contest.hpp"
+#include "bench/case_set.hpp"
 #include "measure/sampler.hpp"
 
 namespace gpubench {
@@ -13,7 +13,7 @@ class Bench {
  public:
   Bench(Device& device, const MeasurePolicy& policy);
 
-  void run(Contest& contest);
+  void run(CaseSet& case_set);
 
   // Adds the figures that belong to the whole run, and judges every case against the final peak.
   void conclude(RunResult& result);
@@ -21,7 +21,7 @@ class Bench {
  private:
   // Stops the background load for the duration of `work`, which has the stopwatch to itself.
   void without_heater(const std::function<void()>& work);
-  void time(Contest& contest, std::span<Job* const> ceiling_candidates);
+  void time(CaseSet& case_set, std::span<Job* const> ceiling_candidates);
   void warn_if_suspect(CaseResult& result) const;
 
   Device& device_;

@@ -23,9 +23,9 @@ bool driver_cuts_loops(Device& device, Workspace& workspace, Plan plan) {
   const auto findings = static_cast<BufferId>(workspace.buffers().size() + plan.scratch.size());
   plan.scratch.push_back({"probe", 2 * kWordBytes});
   for (Pass& pass : plan.passes) {
-    if (!pass.kernel.offer) continue;
+    if (!pass.kernel.user_layout) continue;
     pass.kernel.defines["main"] = wrapper;
-    pass.kernel.offer->bindings[kBinding] = "probe";
+    pass.kernel.user_layout->bindings[kBinding] = "probe";
     pass.bindings[kBinding] = findings;
   }
   try {

@@ -33,12 +33,12 @@ class Trials {
   Trials(const Problem& problem, Device& device) : problem_(problem), device_(device) {}
 
   // Nothing if the variant cannot run so small a problem, which says nothing of the real one.
-  std::optional<double> time(const Contest::Entrant& entrant, uint64_t factor, double limit_ns) {
+  std::optional<double> time(const CaseSet::Case& each, uint64_t factor, double limit_ns) {
     try {
       if (factor != factor_) make(factor);
       // With the options chosen for the full size, the trial runs the very same kernels.
       Job job(device_,
-              make_plan(*entrant.spec->variant, *smaller_, device_.info(), entrant.result.params),
+              make_plan(*each.spec->variant, *smaller_, device_.info(), each.result.params),
               workspace_->buffers());
       job.run();
       return quickest_run_ns(job, limit_ns);
@@ -72,17 +72,17 @@ bool needs_trial(const ProblemShape& shape) { return shape.work >= 8 * kFirstTri
 // Fixed costs inflate an estimate, so none is grounds for a skip. The trial grows until the
 // estimate is within the limit, or the trial itself is over it, and never by enough to go far past
 // it.
-void skip_by_trial(Contest& contest, Device& device, std::optional<double> limit_ns) {
+void skip_by_trial(CaseSet& case_set, Device& device, std::optional<double> limit_ns) {
   constexpr double kMostGrowth = 16;
   constexpr double kAim = 1.25;
-  if (!limit_ns || !needs_trial(contest.shape())) return;
+  if (!limit_ns || !needs_trial(case_set.shape())) return;
   const LoggedPhase phase("trial runs");
-  Trials trials(contest.problem(), device);
-  contest.for_each_standing([&](const Contest::Entrant& entrant) {
-    if (entrant.spec->variant->custom && contest.workload().origin == Origin::kConfig) return;
-    for (uint64_t factor = std::bit_floor(contest.shape().work / kFirstTrialWork); factor > 1;) {
+  Trials trials(case_set.problem(), device);
+  case_set.for_each_ok([&](const CaseSet::Case& each) {
+    if (each.spec->variant->custom && case_set.workload().origin == Origin::kConfig) return;
+    for (uint64_t factor = std::bit_floor(case_set.shape().work / kFirstTrialWork); factor > 1;) {
       const auto scale = static_cast<double>(factor);
-      const auto trial_ns = trials.time(entrant, factor, *limit_ns);
+      const auto trial_ns = trials.time(each, factor, *limit_ns);
       if (!trial_ns || *trial_ns * scale <= *limit_ns) return;
       if (*trial_ns > *limit_ns) {
         skip_as_slow(
@@ -96,10 +96,10 @@ void skip_by_trial(Contest& contest, Device& device, std::optional<double> limit
   });
 }
 
-void skip_by_first_run(Contest& contest, std::optional<double> limit_ns) {
-  if (!limit_ns || !needs_trial(contest.shape())) return;
-  contest.for_each_standing([&](const Contest::Entrant& entrant) {
-    const double run_ns = quickest_run_ns(*entrant.job, *limit_ns);
+void skip_by_first_run(CaseSet& case_set, std::optional<double> limit_ns) {
+  if (!limit_ns || !needs_trial(case_set.shape())) return;
+  case_set.for_each_ok([&](const CaseSet::Case& each) {
+    const double run_ns = quickest_run_ns(*each.job, *limit_ns);
     if (run_ns > *limit_ns) skip_as_slow("one run takes " + time_text(run_ns), *limit_ns);
   });
 }

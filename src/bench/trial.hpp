@@ -3,7 +3,7 @@
 
 #include <optional>
 
-#include "bench/contest.hpp"
+#include "bench/case_set.hpp"
 
 namespace gpubench {
 
@@ -12,9 +12,9 @@ bool needs_trial(const ProblemShape& shape);
 
 // Skips the cases that take over `limit_ns` on a smaller problem already. A user's kernel may be
 // written for its config's size alone, so it gets no trial outside the sweep of `verify`.
-void skip_by_trial(Contest& contest, Device& device, std::optional<double> limit_ns);
+void skip_by_trial(CaseSet& case_set, Device& device, std::optional<double> limit_ns);
 
 // Skips the large cases whose checked run took over `limit_ns`, before they run many times more.
-void skip_by_first_run(Contest& contest, std::optional<double> limit_ns);
+void skip_by_first_run(CaseSet& case_set, std::optional<double> limit_ns);
 
 }  // namespace gpubench

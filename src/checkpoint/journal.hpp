@@ -6,8 +6,8 @@
 #include <mutex>
 #include <thread>
 
+#include "base/error.hpp"
 #include "checkpoint/result_place.hpp"
-#include "support/error.hpp"
 
 namespace gpubench {
 

@@ -30,8 +30,8 @@ RunResult resumed_result(const ResultPlace& place, RunResult fresh) {
   return stored;
 }
 
-void find_crashing_case(Campaign& campaign, Config& config, Journal& journal,
-                        const Campaign::Listener& listener, const Attempt& attempt) {
+void find_crashing_case(Runner& runner, Config& config, Journal& journal,
+                        const Runner::Listener& listener, const Attempt& attempt) {
   // More than are compiled ahead of a checkpoint.
   constexpr size_t kMostCasesAlone = 256;
   size_t done = 0;
@@ -44,7 +44,7 @@ void find_crashing_case(Campaign& campaign, Config& config, Journal& journal,
       attempt.note_progress();
       const Workload alone = workload.with_only(spec);
       try {
-        campaign.run({&alone, 1}, listener);
+        runner.run({&alone, 1}, listener);
       } catch (const std::exception&) {
         journal.save_now(std::nullopt);
         throw;

@@ -1,7 +1,7 @@
 // `run --resume`: finishing a result, past any case that crashes the process.
 #pragma once
 
-#include "bench/campaign.hpp"
+#include "bench/runner.hpp"
 #include "checkpoint/journal.hpp"
 #include "checkpoint/supervisor.hpp"
 
@@ -13,7 +13,7 @@ RunResult resumed_result(const ResultPlace& place, RunResult fresh);
 
 // Runs the next cases one by one, each saved beforehand as an error, so that the one that crashes
 // stays marked. Removes those that it has run from the config.
-void find_crashing_case(Campaign& campaign, Config& config, Journal& journal,
-                        const Campaign::Listener& listener, const Attempt& attempt);
+void find_crashing_case(Runner& runner, Config& config, Journal& journal,
+                        const Runner::Listener& listener, const Attempt& attempt);
 
 }  // namespace gpubench

@@ -25,6 +25,8 @@ constexpr auto kCommands = std::to_array<CommandEntry>({
     {"verify", "Check every variant on awkward inputs, with no timing", declare_verify},
     {"tune", "Search for the fastest options of a config's variants", declare_tune},
     {"init", "Write a working kernel and its config, to start your own from", declare_init},
+    {"compile", "Compile a config's tuned variants into C source, for the engine library",
+     declare_compile},
     {"compare", "Compare results, or gate a new one against baselines", declare_compare},
     {"export", "Convert a result for a dashboard, a spreadsheet or a test report", declare_export},
     {"report", "Make one HTML page with charts from results", declare_report},

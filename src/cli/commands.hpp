@@ -4,8 +4,8 @@
 
 #include <CLI/CLI.hpp>
 
+#include "base/error.hpp"
 #include "cli/app.hpp"
-#include "support/error.hpp"
 
 namespace gpubench {
 
@@ -16,6 +16,7 @@ Action declare_run(CLI::App& command, const Tool& tool);
 Action declare_verify(CLI::App& command, const Tool& tool);
 Action declare_tune(CLI::App& command, const Tool& tool);
 Action declare_init(CLI::App& command, const Tool& tool);
+Action declare_compile(CLI::App& command, const Tool& tool);
 Action declare_compare(CLI::App& command, const Tool& tool);
 Action declare_export(CLI::App& command, const Tool& tool);
 Action declare_report(CLI::App& command, const Tool& tool);

@@ -4,12 +4,12 @@
 
 #include <fmt/chrono.h>
 
+#include "base/fingerprint.hpp"
 #include "config/fields.hpp"
 #include "config/writer.hpp"
 #include "execute/selection.hpp"
 #include "support/embedded.hpp"
 #include "support/files.hpp"
-#include "support/fingerprint.hpp"
 #include "support/log.hpp"
 
 namespace gpubench {
@@ -54,21 +54,21 @@ ExitCode on_each_device(const Tool& tool, const DeviceArguments& device,
   for (size_t turn = 0; turn < indices.size(); ++turn) {
     ExitCode code = ExitCode::kDeviceError;
     try {
-      Campaign campaign([&] { return backend->open(indices[turn], device.options); });
+      Runner runner([&] { return backend->open(indices[turn], device.options); });
       const auto start = [&](std::string command, const Config& config) -> RunResult {
         return {
             .command = std::move(command),
             .tool_name = std::string(tool.name),
             .tool_version = std::string(tool_version()),
             .tool_commit = std::string(tool_commit()),
-            .device = campaign.device_info().identity,
+            .device = runner.device_info().identity,
             .host = host,
             .start_time = fmt::format("{:%Y-%m-%dT%H:%M:%SZ}", fmt::gmtime(std::time(nullptr))),
             .measure = config.measure,
             .workloads_json = json_text(config_json(config, places[turn].folder()).at("workloads")),
             .files_fingerprint = files_fingerprint(config.files(device.options.kernel_folder))};
       };
-      code = work(campaign, places[turn], start);
+      code = work(runner, places[turn], start);
     } catch (const DeviceError& error) {
       log_message(LogLevel::kError, error.what());  // the other devices still get their turn
     }

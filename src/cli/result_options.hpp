@@ -5,7 +5,7 @@
 #include <span>
 #include <string>
 
-#include "bench/campaign.hpp"
+#include "bench/runner.hpp"
 #include "checkpoint/journal.hpp"
 #include "cli/device_options.hpp"
 
@@ -21,7 +21,7 @@ struct ResultArguments {
 
 // Makes the result that a config starts from, with no cases yet.
 using ResultStarter = std::function<RunResult(std::string command, const Config& config)>;
-using DeviceWork = std::function<ExitCode(Campaign&, const ResultPlace&, const ResultStarter&)>;
+using DeviceWork = std::function<ExitCode(Runner&, const ResultPlace&, const ResultStarter&)>;
 
 // Opens each chosen device in turn, with a place for its result that is none of `inputs`, and
 // returns the gravest exit code.

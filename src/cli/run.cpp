@@ -32,9 +32,9 @@ Config cases_to_run(const Tool& tool, Config config) {
 }
 
 // There is no `attempt` unless the run resumes.
-ExitCode run_on(Campaign& campaign, const Tool& tool, Config config, const ResultPlace& place,
+ExitCode run_on(Runner& runner, const Tool& tool, Config config, const ResultPlace& place,
                 const ResultStarter& start_result, const std::optional<Attempt>& attempt) {
-  config.measure = resolve_measure(config.measure, campaign.device_info());
+  config.measure = resolve_measure(config.measure, runner.device_info());
   RunResult start = start_result("run", config);
   if (attempt) start = resumed_result(place, std::move(start));
   config = cases_to_run(tool, std::move(config));
@@ -42,22 +42,22 @@ ExitCode run_on(Campaign& campaign, const Tool& tool, Config config, const Resul
   for (const CaseResult& each : start.cases) finished.insert(each.id);
   config.keep_cases([&](const std::string& id) { return !finished.contains(id); });
 
-  campaign.time_with(MeasurePolicy(config.measure));
+  runner.time_with(MeasurePolicy(config.measure));
   Journal journal(place, std::move(start));
   const auto work = [&] {
     const Progress progress(config.case_count());
-    const Campaign::Listener listener{
+    const Runner::Listener listener{
         .starting =
             [&](const Workload& next) {
               progress.show(journal.size() - finished.size(), next.id());
             },
         .finished = [&](const Workload&, CaseResult each) { journal.add(std::move(each)); }};
     if (attempt && attempt->is_after_crash())
-      find_crashing_case(campaign, config, journal, listener, *attempt);
-    campaign.run(config.workloads, listener);
+      find_crashing_case(runner, config, journal, listener, *attempt);
+    runner.run(config.workloads, listener);
   };
   const auto conclude = [&](RunResult& result) {
-    if (!result.complete) campaign.conclude(result);
+    if (!result.complete) runner.conclude(result);
   };
   return journal.keep(work, conclude, result_table);
 }
@@ -111,8 +111,8 @@ ExitCode run(RunArguments arguments, const Tool& tool) {
   }
   return on_each_device(
       tool, arguments.device, arguments.result, inputs.files,
-      [&](Campaign& campaign, const ResultPlace& place, const ResultStarter& start_result) {
-        return run_on(campaign, tool, inputs.config, place, start_result, attempt);
+      [&](Runner& runner, const ResultPlace& place, const ResultStarter& start_result) {
+        return run_on(runner, tool, inputs.config, place, start_result, attempt);
       });
 }
 

@@ -1,4 +1,4 @@
-#include "bench/campaign.hpp"
+#include "bench/runner.hpp"
 #include "checkpoint/draft.hpp"
 #include "cli/commands.hpp"
 #include "cli/device_options.hpp"
@@ -41,9 +41,9 @@ std::string tuning_text(const Tuning& tuning) {
 }
 
 // Replaces each workload's cases with the best of each variant, and saves after each workload.
-ExitCode tune_on(Campaign& campaign, Config config, Draft& output) {
-  campaign.time_with(MeasurePolicy(resolve_measure(config.measure, campaign.device_info())));
-  const Race race = [&](const Workload& workload) { return campaign.run(workload); };
+ExitCode tune_on(Runner& runner, Config config, Draft& output) {
+  runner.time_with(MeasurePolicy(resolve_measure(config.measure, runner.device_info())));
+  const TimeCases time_cases = [&](const Workload& workload) { return runner.run(workload); };
   const Progress progress(config.workloads.size());
   size_t done = 0;
   bool any_wrong = false;
@@ -51,7 +51,7 @@ ExitCode tune_on(Campaign& campaign, Config config, Draft& output) {
   for (Workload& workload : config.workloads) {
     progress.show(done++, workload.id());
     const std::vector<Tuning> tunings =
-        tune_workload(workload, campaign.device_info().limits, race);
+        tune_workload(workload, runner.device_info().limits, time_cases);
     workload.cases.clear();
     std::string text;
     for (const Tuning& tuning : tunings) {
@@ -77,9 +77,9 @@ ExitCode tune(const TuneArguments& arguments, const Tool& tool) {
   const auto backend = tool.open_backend();
   const std::vector<size_t> indices = select_devices(backend->devices(), arguments.device.query);
   if (indices.size() > 1) throw InputError("--device: tune writes a config for one device");
-  Campaign campaign([&] { return backend->open(indices.front(), arguments.device.options); });
+  Runner runner([&] { return backend->open(indices.front(), arguments.device.options); });
   ExitCode code = ExitCode::kDone;
-  output.keep([&] { code = tune_on(campaign, inputs.config, output); });
+  output.keep([&] { code = tune_on(runner, inputs.config, output); });
   return code;
 }
 

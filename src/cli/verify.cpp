@@ -26,7 +26,7 @@ std::string failure_text(const Workload& workload, const CaseResult& result) {
                      json_text(config_json({.workloads = {workload}}, "")));
 }
 
-ExitCode verify_on(Campaign& campaign, const ResultStarter& start_result, const Config& config,
+ExitCode verify_on(Runner& runner, const ResultStarter& start_result, const Config& config,
                    ExpectedFailures expected, const ResultPlace& place) {
   Journal journal(place, start_result("verify", config));
   const auto work = [&] {
@@ -43,9 +43,8 @@ ExitCode verify_on(Campaign& campaign, const ResultStarter& start_result, const 
       }
       journal.add(std::move(each));
     };
-    campaign.run(
-        config.workloads,
-        {[&](const Workload& next) { progress.show(journal.size(), next.id()); }, finished});
+    runner.run(config.workloads,
+               {[&](const Workload& next) { progress.show(journal.size(), next.id()); }, finished});
   };
   const auto conclude = [&](const RunResult&) {
     for (const std::string& line : expected.unused()) {
@@ -58,20 +57,21 @@ ExitCode verify_on(Campaign& campaign, const ResultStarter& start_result, const 
 ExitCode verify(const VerifyArguments& arguments, const Tool& tool) {
   ConfigInputs inputs = read_inputs(tool, arguments.config, arguments.device.options);
   inputs.files.insert(inputs.files.end(), {arguments.config.path, arguments.expected_failures});
-  const std::vector<Subject> subjects =
-      arguments.config.path.empty() ? subjects_of(tool.catalogue) : subjects_of(inputs.config);
+  const std::vector<SweptVariant> variants = arguments.config.path.empty()
+                                                 ? variants_to_sweep(tool.catalogue)
+                                                 : variants_to_sweep(inputs.config);
   const ExpectedFailures expected = arguments.expected_failures.empty()
                                         ? ExpectedFailures()
                                         : ExpectedFailures(arguments.expected_failures);
   return on_each_device(
       tool, arguments.device, arguments.result, inputs.files,
-      [&](Campaign& campaign, const ResultPlace& place, const ResultStarter& start_result) {
-        const DeviceInfo& device = campaign.device_info();
-        campaign.verify_with(MeasurePolicy(resolve_measure(inputs.config.measure, device)));
-        const auto fingerprint = [&](const Plan& plan) { return campaign.code_fingerprint(plan); };
-        Config config = sweep_cases(inputs.config, subjects, device, fingerprint, arguments.depth);
+      [&](Runner& runner, const ResultPlace& place, const ResultStarter& start_result) {
+        const DeviceInfo& device = runner.device_info();
+        runner.verify_with(MeasurePolicy(resolve_measure(inputs.config.measure, device)));
+        const auto fingerprint = [&](const Plan& plan) { return runner.code_fingerprint(plan); };
+        Config config = sweep_cases(inputs.config, variants, device, fingerprint, arguments.depth);
         arguments.filter.apply(config);
-        return verify_on(campaign, start_result, config, expected, place);
+        return verify_on(runner, start_result, config, expected, place);
       });
 }
 

@@ -71,7 +71,7 @@ std::filesystem::path read_kernel_path(const Node& node) {
 CustomPass read_pass(Fields& fields, CustomPass inherited) {
   CustomPass pass = std::move(inherited);
   if (const auto node = fields.take("label")) pass.label = read_label(*node);
-  for (const Node& node : at_most(fields.take("push"), kMostPushWords))
+  for (const Node& node : at_most(fields.take("push"), kMostConstantWords))
     pass.push.push_back(read_formula(node));
   if (const auto node = fields.take("indirect")) {
     pass.indirect = read_buffer_name(*node);

@@ -4,7 +4,7 @@
 
 #include <fmt/format.h>
 
-#include "model/settings.hpp"
+#include "plan/settings.hpp"
 #include "support/text.hpp"
 
 namespace gpubench {

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <set>
 
-#include "support/error.hpp"
+#include "base/error.hpp"
 #include "support/text.hpp"
 
 namespace gpubench {

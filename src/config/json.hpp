@@ -8,7 +8,7 @@
 
 #include <nlohmann/json.hpp>
 
-#include "support/numeric.hpp"
+#include "base/numeric.hpp"
 
 namespace gpubench {
 

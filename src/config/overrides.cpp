@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <bit>
 
-#include "model/settings.hpp"
+#include "plan/settings.hpp"
 #include "support/text.hpp"
 
 namespace gpubench {

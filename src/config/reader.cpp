@@ -4,6 +4,7 @@
 #include <map>
 #include <set>
 
+#include "base/numeric.hpp"
 #include "config/custom.hpp"
 #include "config/overrides.hpp"
 #include "config/sweep.hpp"
@@ -11,7 +12,6 @@
 #include "measure/policy.hpp"
 #include "support/embedded.hpp"
 #include "support/files.hpp"
-#include "support/numeric.hpp"
 #include "support/text.hpp"
 
 namespace gpubench {
@@ -151,7 +151,7 @@ class ConfigReader {
                  bool is_named) {
     const Node& node = entry.fields.object();
     for (const Settings& given : sweep.combinations(kMostCases - ids_.size(), node)) {
-      if (!is_named && objection_to(*variant, given)) continue;
+      if (!is_named && skip_reason_of(*variant, given)) continue;
       Workload& workload = workload_for(entry, given.only(entry.primitive.parameters), sweep);
       const CaseSpec& spec =
           workload.cases.emplace_back(CaseSpec{variant, given.only(variant->options)});

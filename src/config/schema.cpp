@@ -1,10 +1,10 @@
 #include "config/schema.hpp"
 
+#include "base/overloaded.hpp"
 #include "config/values.hpp"
 #include "measure/policy.hpp"
-#include "model/options.hpp"
+#include "plan/options.hpp"
 #include "support/numbers.hpp"
-#include "support/overloaded.hpp"
 
 namespace gpubench {
 namespace {

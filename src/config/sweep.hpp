@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "config/fields.hpp"
-#include "model/settings.hpp"
+#include "plan/settings.hpp"
 
 namespace gpubench {
 

@@ -6,10 +6,10 @@
 #include <cctype>
 #include <cmath>
 
+#include "base/overloaded.hpp"
 #include "config/fields.hpp"
 #include "model/problem.hpp"
 #include "support/numbers.hpp"
-#include "support/overloaded.hpp"
 #include "support/private_paths.hpp"
 #include "support/text.hpp"
 
@@ -89,7 +89,10 @@ Value read_value(const Node& node, const Domain& domain) {
                                  return std::string(choice.names[read_name(node, choice.names)]);
                                },
                                [&](Counts) -> Value { return read_counts(node); },
-                               [&](File) -> Value { return FilePath{read_path(node)}; },
+                               [&](File) -> Value {
+                                 const std::filesystem::path path = read_path(node);
+                                 return FilePath{path, printable(path.filename().string())};
+                               },
                                [&](NumberOrName kind) { return read_number_or_name(node, kind); }},
                     domain);
 }

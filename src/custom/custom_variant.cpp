@@ -4,9 +4,9 @@
 #include <cmath>
 #include <limits>
 
-#include "model/options.hpp"
+#include "base/numeric.hpp"
+#include "plan/options.hpp"
 #include "support/numbers.hpp"
-#include "support/numeric.hpp"
 #include "support/text.hpp"
 
 namespace gpubench {
@@ -36,11 +36,11 @@ bool is_run_number(const Formula& formula) { return same_name(formula.text, "run
 
 class CustomPlanner {
  public:
-  CustomPlanner(const CustomPasses& custom, const Problem& problem, Planner& planner)
+  CustomPlanner(const CustomPasses& custom, const ProblemShape& shape, Planner& planner)
       : custom_(custom),
         planner_(planner),
-        contract_(problem.contract()),
-        ports_(problem.shape().ports),
+        contract_(shape.contract),
+        ports_(shape.ports),
         variables_(variables_of(contract_)) {}
 
   void plan() {
@@ -58,6 +58,7 @@ class CustomPlanner {
     BufferId id;
     uint64_t bytes;
     uint32_t binding;
+    const Port* port = nullptr;  // null for scratch
   };
 
   void take_options() {
@@ -77,8 +78,11 @@ class CustomPlanner {
 
   void bind_buffers() {
     for (uint32_t index = 0; index < ports_.size(); ++index) {
-      buffers_.push_back(
-          {ports_[index].name, static_cast<BufferId>(index), ports_[index].bytes, index});
+      const Port& port = ports_[index];
+      buffers_.push_back({port.name, static_cast<BufferId>(index), port.bytes,
+                          port.binding.value_or(index), &port});
+      // In place, the source's binding is the target's buffer as well.
+      if (port.starts_as) buffers_.at(static_cast<size_t>(*port.starts_as)).id = buffers_.back().id;
     }
     uint32_t binding = kFirstScratchBinding;
     for (const auto& [name, formula] : custom_.scratch) {
@@ -91,7 +95,7 @@ class CustomPlanner {
   [[nodiscard]] const Bound& find(const BufferName& wanted, bool (*allows)(const Port&)) const {
     std::vector<std::string_view> names;
     for (const Bound& buffer : buffers_) {
-      if (buffer.binding < ports_.size() && !allows(ports_[buffer.binding])) continue;
+      if (buffer.port != nullptr && !allows(*buffer.port)) continue;
       if (same_name(buffer.name, wanted.name)) return buffer;
       names.emplace_back(buffer.name);
     }
@@ -100,19 +104,12 @@ class CustomPlanner {
   }
 
   void plan_zeroing() {
-    const uint64_t threads = std::max(planner_.lanes(), 128U);
-    PassSpec pass{.label = "zero", .source = "common/zero.comp"};
-    pass.defines["GROUP_SIZE"] = std::to_string(threads);
+    std::vector<std::pair<BufferId, uint64_t>> buffers;
     for (const BufferName& name : custom_.zeroed) {
       const Bound& buffer = find(name, [](const Port& port) { return port.role == Role::kOutput; });
-      const std::string target = fmt::format("target{}", pass.arguments.size());
-      const std::string words = fmt::format("words{}", pass.arguments.size());
-      pass.arguments.insert(pass.arguments.end(),
-                            {{target, buffer.id}, {words, buffer.bytes / kWordBytes}});
-      pass.defines["ZERO_ALL"] += fmt::format("zero(args.{}, args.{}); ", target, words);
-      pass.groups = std::max(pass.groups, divide_up(buffer.bytes, threads * kQuadBytes));
+      buffers.emplace_back(buffer.id, buffer.bytes);
     }
-    planner_.dispatch(std::move(pass));
+    planner_.zero(buffers);
   }
 
   [[nodiscard]] Grid grid_of(const CustomPass& pass, const Formula& groups,
@@ -171,10 +168,10 @@ class CustomPlanner {
               .groups = grid};
     if (custom.indirect) pass.groups = indirect_buffer(*custom.indirect);
     pass.kernel.defines.insert(contract_.macros.begin(), contract_.macros.end());
-    Offer& offer = pass.kernel.offer.emplace(
-        Offer{.constant_words = static_cast<uint32_t>(pass.arguments.size())});
+    BindingLayout& layout = pass.kernel.user_layout.emplace(
+        BindingLayout{.constant_words = static_cast<uint32_t>(pass.arguments.size())});
     for (const Bound& buffer : buffers_) {
-      offer.bindings[buffer.binding] = buffer.name;
+      layout.bindings[buffer.binding] = buffer.name;
       pass.bindings[buffer.binding] = buffer.id;
     }
     planner_.add(std::move(pass));
@@ -249,8 +246,8 @@ class CustomPlanner {
 
 // The names that a problem offers do not depend on its settings, so any problem will do.
 void check_formulas(const CustomPasses& custom, const Primitive& primitive) {
-  Variables known =
-      variables_of(primitive.make_problem(primitive.awkward_inputs({}).front(), {})->contract());
+  Variables known = variables_of(
+      primitive.make_problem(primitive.awkward_inputs({}).front(), {})->shape().contract);
   for (const std::string& option : custom.options) {
     known[group_of(option) == "defines" ? std::string(short_name(option)) : option] = 1;
   }
@@ -282,8 +279,11 @@ Variant custom_variant(std::string name, CustomPasses passes, const Primitive& p
   }
   Variant variant{.name = std::move(name),
                   .plan =
-                      [custom, parameters](const Problem& problem, Planner& planner) {
-                        CustomPlanner(*custom, problem, planner).plan();
+                      [custom, parameters](const ProblemShape& shape, Planner& planner) {
+                        if (shape.operation.any_alignment)
+                          throw Unsupported(
+                              "your own kernels get descriptors, which cannot start at any offset");
+                        CustomPlanner(*custom, shape, planner).plan();
                       },
                   .custom = custom};
   for (const Parameter& parameter : *parameters) variant.options.push_back(&parameter);

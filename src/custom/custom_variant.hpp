@@ -11,7 +11,6 @@ namespace gpubench {
 // Scratch starts well above the ports, so that a primitive can gain one and break no shader.
 inline constexpr uint32_t kFirstScratchBinding = 8;
 inline constexpr size_t kMostScratch = kMostBindings - kFirstScratchBinding;
-inline constexpr size_t kMostPushWords = 32;
 
 struct BufferName {
   std::string name;

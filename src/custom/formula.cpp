@@ -5,7 +5,7 @@
 #include <cmath>
 #include <vector>
 
-#include "support/error.hpp"
+#include "base/error.hpp"
 #include "support/numbers.hpp"
 #include "support/text.hpp"
 

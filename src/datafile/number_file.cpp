@@ -3,11 +3,11 @@
 #include <cmath>
 #include <utility>
 
+#include "base/numeric.hpp"
 #include "datafile/matrix_market.hpp"
 #include "datafile/npy.hpp"
 #include "datafile/raw.hpp"
 #include "support/files.hpp"
-#include "support/numeric.hpp"
 
 namespace gpubench {
 namespace {

@@ -2,7 +2,7 @@
 
 #include <cctype>
 
-#include "support/error.hpp"
+#include "base/error.hpp"
 #include "support/text.hpp"
 
 namespace gpubench {

@@ -6,8 +6,8 @@
 
 #include <fmt/ranges.h>
 
+#include "base/numeric.hpp"
 #include "datafile/spelling.hpp"
-#include "support/numeric.hpp"
 
 namespace gpubench {
 namespace {

@@ -4,7 +4,7 @@
 #include <string>
 #include <string_view>
 
-#include "support/error.hpp"
+#include "base/error.hpp"
 #include "support/text.hpp"
 
 namespace gpubench {

@@ -13,10 +13,10 @@
 #include <variant>
 #include <vector>
 
-#include "model/device_info.hpp"
-#include "model/plan.hpp"
+#include "base/numeric.hpp"
+#include "plan/device_info.hpp"
+#include "plan/plan.hpp"
 #include "support/compile_watchdog.hpp"
-#include "support/numeric.hpp"
 
 namespace gpubench {
 
@@ -62,6 +62,11 @@ struct Download {
   uint64_t staging_offset = 0;
 };
 
+struct Copy {
+  Slice source;
+  Slice target;
+};
+
 struct Dispatch {
   const Pipeline* pipeline = nullptr;
   const char* label = "";
@@ -78,8 +83,8 @@ struct Stamp {};
 
 }  // namespace command
 
-using Command = std::variant<command::Fill, command::Upload, command::Download, command::Dispatch,
-                             command::Barrier, command::Stamp>;
+using Command = std::variant<command::Fill, command::Upload, command::Download, command::Copy,
+                             command::Dispatch, command::Barrier, command::Stamp>;
 using Commands = std::vector<Command>;
 
 inline constexpr uint32_t kMostStamps = 256;

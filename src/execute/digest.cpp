@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "model/planner.hpp"
+#include "plan/planner.hpp"
 #include "support/parallel.hpp"
 
 namespace gpubench {
@@ -45,7 +45,8 @@ Plan digest_plan(const DeviceInfo& device, std::span<const Port> ports, bool wit
                  divide_up(quads, group_size << 14));
     planner.dispatch({.label = "digest",
                       .source = "measure/digest.comp",
-                      .defines = {{"LEEWAY", std::to_string(static_cast<int>(leeway))}},
+                      .defines = {{"LEEWAY", std::to_string(static_cast<int>(leeway))},
+                                  {"IS_ALIGNED", macro_flag(port.offset % kQuadBytes == 0)}},
                       .groups = groups,
                       .arguments = {{"contents", static_cast<BufferId>(index)},
                                     {"sums", sums},

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "support/numeric.hpp"
+#include "base/numeric.hpp"
 #include "support/text.hpp"
 
 namespace gpubench {
@@ -13,14 +13,15 @@ constexpr uint32_t first_after(uint32_t guard) { return guard ^ 2; }
 
 }  // namespace
 
-GuardedBuffer::GuardedBuffer(Device& device, std::string name, uint64_t bytes, uint32_t guard)
-    : name_(std::move(name)), bytes_(bytes), guard_(guard) {
+GuardedBuffer::GuardedBuffer(Device& device, std::string name, uint64_t bytes, uint32_t guard,
+                             uint64_t offset)
+    : name_(std::move(name)), bytes_(bytes), guard_(guard), offset_(offset) {
   const uint64_t most = device.info().limits.buffer_bytes;
-  if (bytes + 2 * kGuardBytes > most) {
+  if (offset + bytes + 2 * kGuardBytes > most) {
     throw Unsupported("\"{}\" needs {} and its guard bands, and the device allocates at most {}",
                       name_, bytes_text(bytes), bytes_text(most));
   }
-  memory_ = device.allocate(bytes + 2 * kGuardBytes);
+  memory_ = device.allocate(offset + bytes + 2 * kGuardBytes);
 }
 
 Slice GuardedBuffer::binding(bool exact, uint64_t most_bytes) const {

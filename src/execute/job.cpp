@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <chrono>
 
+#include "base/overloaded.hpp"
 #include "support/log.hpp"
-#include "support/overloaded.hpp"
 #include "support/parallel.hpp"
 
 namespace gpubench {
@@ -34,9 +34,14 @@ Job::Job(Device& device, Plan plan, std::span<const GuardedBuffer> ports)
   for (const Scratch& scratch : plan_.scratch) {
     const GuardedBuffer& buffer = scratch_.emplace_back(device_, scratch.name, scratch.bytes);
     buffer.record_guards(commands);
-    commands.emplace_back(command::Fill{buffer.contents(), 0});
+    commands.emplace_back(command::Fill{buffer.contents(), plan_.reset.empty() ? 0 : kPoison});
   }
   if (!commands.empty()) device_.submit(commands);
+  for (size_t id = 0; id < ports_.size() + scratch_.size(); ++id) {
+    const Slice slice = buffer(static_cast<BufferId>(id));
+    addresses_.push_back(slice.buffer->address() + slice.offset);
+  }
+  run_untimed(plan_.reset);
 }
 
 const GuardedBuffer& Job::guarded(BufferId id) const {
@@ -44,27 +49,13 @@ const GuardedBuffer& Job::guarded(BufferId id) const {
   return index < ports_.size() ? ports_[index] : scratch_.at(index - ports_.size());
 }
 
-std::vector<uint32_t> Job::constants_of(const Pass& pass) const {
-  std::vector<uint32_t> words;
-  const auto push = [&](uint64_t word) { words.push_back(static_cast<uint32_t>(word)); };
-  for (const Argument& argument : pass.arguments) {
-    std::visit(Overloaded{[&](BufferId id) {
-                            const Slice slice = buffer(id);
-                            const uint64_t address = slice.buffer->address() + slice.offset;
-                            push(address);
-                            push(address >> 32);
-                          },
-                          [&](RunNumber) { push(runs_); }, [&](uint64_t number) { push(number); }},
-               argument.value);
-  }
-  return words;
-}
-
-command::Dispatch Job::dispatch_of(const Pass& pass, const Pipeline& pipeline) const {
-  command::Dispatch dispatch{&pipeline, pass.label.c_str(), constants_of(pass)};
+command::Dispatch Job::dispatch_of(const Pass& pass, const Pipeline& pipeline,
+                                   const PushConstants& constants, const DispatchSize& size) const {
+  const std::span words = constants.words();
+  command::Dispatch dispatch{&pipeline, pass.label.c_str(), {words.begin(), words.end()}};
   std::visit(Overloaded{[&](Grid grid) { dispatch.groups = grid; },
                         [&](BufferId arguments) { dispatch.groups = buffer(arguments); }},
-             pass.groups);
+             size);
   for (const uint32_t number : pipeline.bindings) {
     dispatch.bindings.push_back(
         guarded(pass.bindings.at(number))
@@ -73,19 +64,34 @@ command::Dispatch Job::dispatch_of(const Pass& pass, const Pipeline& pipeline) c
   return dispatch;
 }
 
-void Job::record(Commands& commands, bool stamp_passes) {
+void Job::record(std::span<const Pass> passes, const PipelineList& pipelines, Commands& commands,
+                 bool stamp_passes) const {
   using enum command::Barrier;
-  for (size_t index = 0; index < plan_.passes.size(); ++index) {
-    const Pass& pass = plan_.passes[index];
-    if (index > 0) {
-      if (stamp_passes) commands.emplace_back(command::Stamp{});
-      commands.emplace_back(std::holds_alternative<Grid>(pass.groups) ? kDispatches
-                                                                      : kIndirectDispatches);
-      if (stamp_passes) commands.emplace_back(command::Stamp{});
-    }
-    commands.emplace_back(dispatch_of(pass, *pipelines_[index]));
-  }
+  record_passes(
+      passes, {addresses_, plan_.most, runs_},
+      [&](const DispatchSize& next) {
+        if (stamp_passes) commands.emplace_back(command::Stamp{});
+        commands.emplace_back(std::holds_alternative<Grid>(next) ? kDispatches
+                                                                 : kIndirectDispatches);
+        if (stamp_passes) commands.emplace_back(command::Stamp{});
+      },
+      [&](size_t pass, const PushConstants& constants, const DispatchSize& size) {
+        commands.emplace_back(dispatch_of(passes[pass], *pipelines[pass], constants, size));
+      });
+}
+
+void Job::record(Commands& commands, bool stamp_passes) {
+  record(plan_.passes, pipelines_, commands, stamp_passes);
   ++runs_;
+}
+
+void Job::run_untimed(std::span<const Pass> passes) {
+  if (passes.empty()) return;
+  PipelineList pipelines;
+  for (const Pass& pass : passes) pipelines.push_back(device_.pipeline(pass.kernel));
+  Commands commands;
+  record(passes, pipelines, commands, false);
+  device_.submit(commands);
 }
 
 double Job::finish_on_host() {
@@ -103,10 +109,7 @@ double Job::finish_on_host() {
 }
 
 void Job::run(Commands before) {
-  for (const Pass& pass : plan_.preparation) {
-    const auto pipeline = device_.pipeline(pass.kernel);
-    device_.submit(Commands{dispatch_of(pass, *pipeline)});
-  }
+  run_untimed(plan_.preparation);
   record(before);
   last_run_ns_ = device_.submit(before).host_ns;
   finish_on_host();

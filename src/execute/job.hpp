@@ -6,6 +6,7 @@
 
 #include "execute/device.hpp"
 #include "execute/guarded_buffer.hpp"
+#include "plan/recording.hpp"
 
 namespace gpubench {
 
@@ -36,15 +37,22 @@ class Job {
   [[nodiscard]] Slice buffer(BufferId id) const { return guarded(id).contents(); }
 
  private:
+  using PipelineList = std::vector<std::shared_ptr<const Pipeline>>;
+
   [[nodiscard]] const GuardedBuffer& guarded(BufferId id) const;
-  [[nodiscard]] command::Dispatch dispatch_of(const Pass& pass, const Pipeline& pipeline) const;
-  [[nodiscard]] std::vector<uint32_t> constants_of(const Pass& pass) const;
+  [[nodiscard]] command::Dispatch dispatch_of(const Pass& pass, const Pipeline& pipeline,
+                                              const PushConstants& constants,
+                                              const DispatchSize& size) const;
+  void record(std::span<const Pass> passes, const PipelineList& pipelines, Commands& commands,
+              bool stamp_passes) const;
+  void run_untimed(std::span<const Pass> passes);
 
   Device& device_;
   Plan plan_;
   std::span<const GuardedBuffer> ports_;
   std::vector<GuardedBuffer> scratch_;
-  std::vector<std::shared_ptr<const Pipeline>> pipelines_;
+  std::vector<uint64_t> addresses_;
+  PipelineList pipelines_;
   uint32_t runs_ = 0;
   double last_run_ns_ = 0;
 };

@@ -2,10 +2,10 @@
 
 #include <algorithm>
 
+#include "base/numeric.hpp"
 #include "execute/job.hpp"
-#include "model/planner.hpp"
+#include "plan/planner.hpp"
 #include "support/log.hpp"
-#include "support/numeric.hpp"
 
 namespace gpubench {
 

@@ -5,8 +5,8 @@
 
 #include <fmt/format.h>
 
-#include "support/fingerprint.hpp"
-#include "support/numeric.hpp"
+#include "base/fingerprint.hpp"
+#include "base/numeric.hpp"
 #include "support/parallel.hpp"
 
 namespace gpubench {
@@ -19,7 +19,8 @@ constexpr uint64_t kBlockBytes = 256 * kKiB;
 
 Workspace::Workspace(Device& device, std::vector<Port> ports)
     : device_(device), ports_(std::move(ports)), block_hashes_(ports_.size()) {
-  for (const Port& port : ports_) buffers_.emplace_back(device_, port.name, port.bytes, port.guard);
+  for (const Port& port : ports_)
+    buffers_.emplace_back(device_, port.name, port.bytes, port.guard, port.offset);
 }
 
 void Workspace::load(std::unique_ptr<DataSet> data) {
@@ -57,13 +58,19 @@ void Workspace::read(BufferId port, uint64_t begin, uint64_t end, const Visitor&
   }
 }
 
+Command Workspace::fresh_start(size_t port, uint64_t bytes) const {
+  const Slice target = buffers_[port].contents().part(0, bytes);
+  const std::optional<BufferId> source = ports_[port].starts_as;
+  if (!source) return command::Fill{target, ports_[port].poison};
+  return command::Copy{buffers_[static_cast<size_t>(*source)].contents().part(0, bytes), target};
+}
+
 void Workspace::poison_all() {
   Commands commands;
   for (size_t port = 0; port < ports_.size(); ++port) {
     buffers_[port].record_guards(commands);
-    if (ports_[port].role == Role::kOutput) {
-      commands.emplace_back(command::Fill{buffers_[port].contents(), ports_[port].poison});
-    }
+    if (ports_[port].role == Role::kOutput)
+      commands.push_back(fresh_start(port, ports_[port].bytes));
   }
   device_.submit(commands);
 }
@@ -75,7 +82,7 @@ Commands Workspace::poison_results() const {
     if (port.role != Role::kOutput) continue;
     // A port that the ceiling does not count may be written all the same.
     const uint64_t bytes = port.least_bytes > 0 ? port.least_bytes : port.bytes;
-    commands.emplace_back(command::Fill{buffers_[index].contents().part(0, bytes), port.poison});
+    commands.push_back(fresh_start(index, bytes));
   }
   commands.emplace_back(command::Barrier::kEverything);
   return commands;

@@ -23,7 +23,7 @@ class Workspace final : public Outputs {
   // The same checks, of what the job's last run left.
   [[nodiscard]] Fault check(const Job& job);
 
-  // Fills the guard bands, and the outputs with their poison.
+  // Fills the guard bands, and the outputs with their poison. One that is in place gets its input.
   void poison_all();
   // Commands that poison only what a right run writes. They end on a barrier.
   [[nodiscard]] Commands poison_results() const;
@@ -38,6 +38,7 @@ class Workspace final : public Outputs {
 
  private:
   void upload_inputs();
+  [[nodiscard]] Command fresh_start(size_t port, uint64_t bytes) const;
   [[nodiscard]] Fault check_guards(const Job& job);
   [[nodiscard]] Fault check_inputs();
 

@@ -5,7 +5,8 @@
 
 #include <fmt/ranges.h>
 
-#include "support/numeric.hpp"
+#include "base/numeric.hpp"
+#include "runtime/device_query.hpp"
 #include "support/text.hpp"
 
 namespace gpubench {
@@ -19,21 +20,6 @@ constexpr std::array kOptionalExtensions{
     VK_KHR_SHADER_NON_SEMANTIC_INFO_EXTENSION_NAME,
     "VK_KHR_portability_subset",  // must be enabled wherever it is offered
 };
-
-DeviceType type_of(vk::PhysicalDeviceType type) {
-  switch (type) {
-    case vk::PhysicalDeviceType::eDiscreteGpu:
-      return DeviceType::kDiscrete;
-    case vk::PhysicalDeviceType::eIntegratedGpu:
-      return DeviceType::kIntegrated;
-    case vk::PhysicalDeviceType::eVirtualGpu:
-      return DeviceType::kVirtual;
-    case vk::PhysicalDeviceType::eCpu:
-      return DeviceType::kCpu;
-    default:
-      return DeviceType::kOther;
-  }
-}
 
 std::string vendor_name(uint32_t id) {
   static const std::map<uint32_t, std::string> names{
@@ -49,21 +35,13 @@ std::string version_text(uint32_t version) {
                      VK_API_VERSION_PATCH(version));
 }
 
-bool has_subgroup_operations(const vk::PhysicalDeviceVulkan11Properties& properties) {
-  using enum vk::SubgroupFeatureFlagBits;
-  const auto needed = eBasic | eVote | eArithmetic | eBallot | eShuffle | eShuffleRelative;
-  return (properties.subgroupSupportedOperations & needed) == needed &&
-         (properties.subgroupSupportedStages & vk::ShaderStageFlagBits::eCompute) &&
-         properties.subgroupSize >= 4;
-}
-
 }  // namespace
 
 Adapter::Adapter(vk::raii::PhysicalDevice device)
     : physical_(std::move(device)), extensions_(physical_.enumerateDeviceExtensionProperties()) {
   const vk::PhysicalDeviceProperties properties = physical_.getProperties();
   entry_.info.identity = {.name = properties.deviceName.data(),
-                          .type = type_of(properties.deviceType),
+                          .type = type_of(static_cast<VkPhysicalDeviceType>(properties.deviceType)),
                           .vendor = vendor_name(properties.vendorID),
                           .vendor_id = properties.vendorID,
                           .device_id = properties.deviceID,
@@ -142,27 +120,7 @@ void Adapter::describe_properties() {
   info.identity.driver_name = v12.driverName.data();
   // Each vendor packs its version number in its own way, but most also spell it out.
   if (v12.driverInfo.front() != '\0') info.identity.driver_version = v12.driverInfo.data();
-  info.identity.subgroup_size = v11.subgroupSize;
   info.timer.tick_ns = limits.timestampPeriod;
-  info.limits = {.group_size = std::min(limits.maxComputeWorkGroupInvocations,
-                                        limits.maxComputeWorkGroupSize[0]),
-                 .groups_x = limits.maxComputeWorkGroupCount[0],
-                 .groups_y = limits.maxComputeWorkGroupCount[1],
-                 .shared_bytes = limits.maxComputeSharedMemorySize,
-                 // Drivers may compute offsets within a buffer in 32 bits.
-                 .buffer_bytes = std::min(v11.maxMemoryAllocationSize, 4 * kGiB),
-                 .binding_bytes = limits.maxStorageBufferRange,
-                 .memory_bytes = memory_budget(),
-                 .least_subgroup_size = v11.subgroupSize,
-                 .most_subgroup_size = v11.subgroupSize};
-  if (offers(VK_NV_SHADER_SM_BUILTINS_EXTENSION_NAME)) {
-    using Multiprocessors = vk::PhysicalDeviceShaderSMBuiltinsPropertiesNV;
-    info.limits.multiprocessors =
-        physical_.getProperties2<vk::PhysicalDeviceProperties2, Multiprocessors>()
-            .get<Multiprocessors>()
-            .shaderSMCount;
-  }
-  if (has_subgroup_operations(v11)) info.features.insert(Feature::kSubgroups);
   if (v11.subgroupSupportedStages & vk::ShaderStageFlagBits::eCompute)
     subgroup_operations_ = v11.subgroupSupportedOperations;
 }
@@ -196,16 +154,18 @@ void Adapter::describe_features() {
 
   const auto& control = chain.get<vk::PhysicalDeviceSubgroupSizeControlFeatures>();
   full_subgroups_ = control.computeFullSubgroups == VK_TRUE;
-  if (control.subgroupSizeControl != VK_TRUE) return;
-  const auto sizes = physical_
-                         .getProperties2<vk::PhysicalDeviceProperties2,
-                                         vk::PhysicalDeviceSubgroupSizeControlProperties>()
-                         .get<vk::PhysicalDeviceSubgroupSizeControlProperties>();
-  if (sizes.requiredSubgroupSizeStages & vk::ShaderStageFlagBits::eCompute) {
-    entry_.info.limits.least_subgroup_size = sizes.minSubgroupSize;
-    entry_.info.limits.most_subgroup_size = sizes.maxSubgroupSize;
-    entry_.info.limits.pinned_subgroups_per_group = sizes.maxComputeWorkgroupSubgroups;
-  }
+  const DeviceInfo queried =
+      query_device({.get_properties = physical_.getDispatcher()->vkGetPhysicalDeviceProperties2,
+                    .device = *physical_,
+                    .has_subgroup_sizes = offers(VK_EXT_SUBGROUP_SIZE_CONTROL_EXTENSION_NAME),
+                    .has_multiprocessors = offers(VK_NV_SHADER_SM_BUILTINS_EXTENSION_NAME),
+                    .size_control = control.subgroupSizeControl == VK_TRUE})
+          .info;
+  DeviceInfo& info = entry_.info;
+  info.identity.subgroup_size = queried.identity.subgroup_size;
+  info.limits = queried.limits;
+  info.limits.memory_bytes = memory_budget();
+  info.features.insert(queried.features.begin(), queried.features.end());
 }
 
 DeviceInfo Adapter::info_for(std::optional<uint32_t> queue_family) const {

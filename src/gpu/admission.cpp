@@ -7,21 +7,22 @@
 namespace gpubench {
 namespace {
 
-void check_contract(const Kernel& kernel, const Offer& offer, const ShaderInterface& needs) {
+void check_contract(const Kernel& kernel, const BindingLayout& layout,
+                    const ShaderInterface& needs) {
   for (const uint32_t binding : needs.bindings) {
-    if (offer.bindings.contains(binding)) continue;
+    if (layout.bindings.contains(binding)) continue;
     std::vector<std::string> offered;
-    offered.reserve(offer.bindings.size());
-    for (const auto& [number, name] : offer.bindings)
+    offered.reserve(layout.bindings.size());
+    for (const auto& [number, name] : layout.bindings)
       offered.push_back(fmt::format("{} ({})", number, name));
     throw InputError(
         "{}: uses binding {}; expected one of {}. Buffers under \"scratch\" start at 8",
         kernel.source, binding, fmt::join(offered, ", "));
   }
-  if (needs.constant_bytes > offer.constant_words * kWordBytes) {
+  if (needs.constant_bytes > layout.constant_words * kWordBytes) {
     throw InputError(
         "{}: declares {} bytes of push constants, and its pass gives {}; list them in \"push\"",
-        kernel.source, needs.constant_bytes, offer.constant_words * kWordBytes);
+        kernel.source, needs.constant_bytes, layout.constant_words * kWordBytes);
   }
   if (std::ranges::count(needs.group_size, 0U) > 0) {
     throw InputError("{}: its workgroup has no threads", kernel.source);
@@ -64,9 +65,9 @@ bool fills_subgroups(const ShaderInterface& needs, uint32_t lanes) {
          std::ranges::any_of(needs.features, is_for_subgroups);
 }
 
-void admit_kernel(const Kernel& kernel, const Offer& offer, const ShaderInterface& needs,
+void admit_kernel(const Kernel& kernel, const BindingLayout& layout, const ShaderInterface& needs,
                   const Adapter& adapter) {
-  check_contract(kernel, offer, needs);
+  check_contract(kernel, layout, needs);
   for (const std::string& feature : needs.features) {
     if (!adapter.allows_in_spirv(feature)) {
       throw Unsupported("{} needs {}, which the device lacks or gpubench does not enable",

@@ -8,7 +8,7 @@ namespace gpubench {
 
 // Throws InputError where the kernel breaks the contract, and Unsupported where it asks for more
 // than this device has.
-void admit_kernel(const Kernel& kernel, const Offer& offer, const ShaderInterface& needs,
+void admit_kernel(const Kernel& kernel, const BindingLayout& layout, const ShaderInterface& needs,
                   const Adapter& adapter);
 
 // Whether the kernel uses subgroups in a group that can be made of whole ones.

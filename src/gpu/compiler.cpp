@@ -8,10 +8,10 @@
 #include <re2/re2.h>
 #include <shaderc/shaderc.hpp>
 
+#include "base/numeric.hpp"
 #include "support/embedded.hpp"
 #include "support/files.hpp"
 #include "support/included_files.hpp"
-#include "support/numeric.hpp"
 #include "support/platform.hpp"
 #include "support/text.hpp"
 
@@ -37,7 +37,7 @@ std::optional<std::string> find_built_in(const std::string& name, const Folder& 
 class Includer final : public shaderc::CompileOptions::IncluderInterface {
  public:
   Includer(const Kernel& kernel, Folder folder) : folder_(std::move(folder)) {
-    if (kernel.offer) on_disk_.insert(kernel.source);
+    if (kernel.user_layout) on_disk_.insert(kernel.source);
   }
 
   shaderc_include_result* GetInclude(const char* name, shaderc_include_type type,
@@ -113,7 +113,7 @@ std::string first_messages(std::string_view messages) {
 
 std::vector<uint32_t> compile_kernel(const Kernel& kernel, const Folder& folder) {
   const auto source =
-      kernel.offer ? find_on_disk(kernel.source) : find_built_in(kernel.source, folder);
+      kernel.user_layout ? find_on_disk(kernel.source) : find_built_in(kernel.source, folder);
   if (!source) throw InputError("there is no kernel {}", kernel.source);
   if (source->starts_with("\x03\x02\x23\x07") || kernel.source.ends_with(".spv")) {
     if (source->empty() || source->size() % kWordBytes != 0) {
@@ -136,6 +136,10 @@ std::vector<uint32_t> compile_kernel(const Kernel& kernel, const Folder& folder)
   options.SetTargetEnvironment(shaderc_target_env_vulkan, shaderc_env_version_vulkan_1_2);
   options.SetIncluder(std::make_unique<Includer>(kernel, folder));
   for (const auto& [name, value] : kernel.defines) options.AddMacroDefinition(name, value);
+  std::string members;
+  for (const ArgumentType& argument : kernel.arguments)
+    members += fmt::format("{} {}; ", argument.is_address ? "uvec2" : "uint", argument.name);
+  if (!members.empty()) options.AddMacroDefinition("ARGUMENTS", members);
 
   static const shaderc::Compiler compiler;
   shaderc::SpvCompilationResult result;

@@ -5,7 +5,7 @@
 #include <optional>
 #include <vector>
 
-#include "model/plan.hpp"
+#include "plan/plan.hpp"
 
 namespace gpubench {
 

@@ -1,14 +1,14 @@
 #include "gpu/pipelines.hpp"
 
+#include "base/fingerprint.hpp"
 #include "gpu/admission.hpp"
 #include "gpu/compiler.hpp"
+#include "runtime/commands.hpp"
 #include "support/files.hpp"
-#include "support/fingerprint.hpp"
 
 namespace gpubench {
 namespace {
 
-constexpr uint32_t kGuaranteedConstantBytes = 128;
 constexpr size_t kPipelinesPerGeneration = 256;
 
 void make_layouts(const vk::raii::Device& device, VulkanPipeline& pipeline) {
@@ -22,8 +22,7 @@ void make_layouts(const vk::raii::Device& device, VulkanPipeline& pipeline) {
   pipeline.set_layout = vk::raii::DescriptorSetLayout(
       device,
       vk::DescriptorSetLayoutCreateInfo{.bindingCount = count, .pBindings = bindings.data()});
-  const vk::PushConstantRange range{.stageFlags = vk::ShaderStageFlagBits::eCompute,
-                                    .size = kGuaranteedConstantBytes};
+  const vk::PushConstantRange range{vk::ShaderStageFlagBits::eCompute, 0, kPushConstantRange.size};
   pipeline.layout = vk::raii::PipelineLayout(
       device, vk::PipelineLayoutCreateInfo{.setLayoutCount = count > 0 ? 1U : 0U,
                                            .pSetLayouts = &*pipeline.set_layout,
@@ -60,23 +59,19 @@ std::shared_ptr<const Pipeline> Pipelines::get(const Kernel& kernel) {
 
 std::shared_ptr<const Pipeline> Pipelines::build(const Kernel& kernel) const {
   std::optional<CompileWatchdog> watchdog;
-  if (kernel.offer || options_.kernel_folder)
+  if (kernel.user_layout || options_.kernel_folder)
     watchdog.emplace(kernel.source, options_.compile_limits);
   const std::vector<uint32_t> spirv = compile_kernel(kernel, options_.kernel_folder);
   if (options_.spirv_folder) dump_spirv(*options_.spirv_folder, kernel, spirv);
   auto pipeline = std::make_shared<VulkanPipeline>();
   bool whole_subgroups = kernel.subgroup_size != 0;
-  if (kernel.offer) {
+  if (kernel.user_layout) {
     const ShaderInterface needs = inspect_shader(spirv, kernel);
-    admit_kernel(kernel, *kernel.offer, needs, adapter_);
+    admit_kernel(kernel, *kernel.user_layout, needs, adapter_);
     pipeline->bindings.assign(needs.bindings.begin(), needs.bindings.end());
     pipeline->asks_lengths = needs.asks_lengths;
     whole_subgroups = fills_subgroups(needs, kernel.subgroup_size);
   }
-
-  const vk::raii::ShaderModule module(
-      device_,
-      vk::ShaderModuleCreateInfo{.codeSize = std::span(spirv).size_bytes(), .pCode = spirv.data()});
 
   std::vector<vk::SpecializationMapEntry> entries;
   std::vector<uint32_t> values;
@@ -88,22 +83,21 @@ std::shared_ptr<const Pipeline> Pipelines::build(const Kernel& kernel) const {
                                               values.size() * kWordBytes, values.data()};
 
   make_layouts(device_, *pipeline);
-  vk::ComputePipelineCreateInfo create{.stage = {.stage = vk::ShaderStageFlagBits::eCompute,
-                                                 .module = *module,
-                                                 .pName = kernel.entry.c_str(),
-                                                 .pSpecializationInfo = &specialization},
-                                       .layout = *pipeline->layout};
-  const vk::PipelineShaderStageRequiredSubgroupSizeCreateInfo pin{.requiredSubgroupSize =
-                                                                      kernel.subgroup_size};
-  if (whole_subgroups) {
-    if (adapter_.entry().info.limits.can_pin_subgroups()) create.stage.pNext = &pin;
-    if (adapter_.can_require_full_subgroups()) {
-      create.stage.flags = vk::PipelineShaderStageCreateFlagBits::eRequireFullSubgroups;
-    }
+  const bool pins = whole_subgroups && adapter_.entry().info.limits.can_pin_subgroups();
+  PipelineSpec spec{.spirv = spirv,
+                    .layout = *pipeline->layout,
+                    .entry = kernel.entry.c_str(),
+                    .specialization = &static_cast<const VkSpecializationInfo&>(specialization),
+                    .pinned_lanes = pins ? kernel.subgroup_size : 0,
+                    .full_subgroups = whole_subgroups && adapter_.can_require_full_subgroups()};
+  if (adapter_.has_statistics()) spec.flags = VK_PIPELINE_CREATE_CAPTURE_STATISTICS_BIT_KHR;
+  VkPipeline handle = VK_NULL_HANDLE;
+  const VkResult result = create_pipeline(*device_.getDispatcher(), *device_, spec, &handle);
+  if (result != VK_SUCCESS) {
+    throw DeviceError("the driver cannot build {}: {}", kernel.source,
+                      vk::to_string(static_cast<vk::Result>(result)));
   }
-  if (adapter_.has_statistics()) create.flags = vk::PipelineCreateFlagBits::eCaptureStatisticsKHR;
-
-  pipeline->handle = vk::raii::Pipeline(device_, nullptr, create);
+  pipeline->handle = vk::raii::Pipeline(device_, handle);
   pipeline->fingerprint = hash_of(spirv) ^ (values.empty() ? 0 : hash_of(values));
   if (adapter_.has_statistics()) pipeline->statistics = statistics_of(*pipeline->handle);
   return pipeline;

@@ -2,6 +2,7 @@
 
 #include "gpu/buffer.hpp"
 #include "gpu/pipelines.hpp"
+#include "runtime/commands.hpp"
 
 namespace gpubench {
 namespace {
@@ -40,13 +41,18 @@ class Recorder {
                     vk::BufferCopy{source.offset, download.staging_offset, source.bytes});
   }
 
+  void operator()(const command::Copy& copy) const {
+    if (copy.source.bytes == 0) return;
+    out_.copyBuffer(handle_of(copy.source), handle_of(copy.target),
+                    vk::BufferCopy{copy.source.offset, copy.target.offset, copy.source.bytes});
+  }
+
   void operator()(const command::Dispatch& dispatch) const {
     const auto& pipeline = dynamic_cast<const VulkanPipeline&>(*dispatch.pipeline);
     if (target_.has_labels) out_.beginDebugUtilsLabelEXT({.pLabelName = dispatch.label});
-    out_.bindPipeline(vk::PipelineBindPoint::eCompute, *pipeline.handle);
+    bind_kernel(*out_.getDispatcher(), *out_, *pipeline.handle, *pipeline.layout,
+                dispatch.constants);
     if (!dispatch.bindings.empty()) bind_buffers(pipeline, dispatch.bindings);
-    out_.pushConstants<uint32_t>(*pipeline.layout, vk::ShaderStageFlagBits::eCompute, 0,
-                                 dispatch.constants);
     if (const auto* grid = std::get_if<Grid>(&dispatch.groups)) {
       out_.dispatch(grid->x, grid->y, 1);
     } else {
@@ -62,13 +68,8 @@ class Recorder {
               Access::eMemoryRead | Access::eMemoryWrite);
       return;
     }
-    vk::PipelineStageFlags to = Stage::eComputeShader;
-    vk::AccessFlags used = Access::eShaderRead | Access::eShaderWrite;
-    if (waiting == command::Barrier::kIndirectDispatches) {
-      to |= Stage::eDrawIndirect;
-      used |= Access::eIndirectCommandRead;
-    }
-    barrier(Stage::eComputeShader, Access::eShaderWrite, to, used);
+    record_pass_barrier(*out_.getDispatcher(), *out_,
+                        waiting == command::Barrier::kIndirectDispatches);
   }
 
   void operator()(const command::Stamp& /*stamp*/) {

@@ -6,7 +6,7 @@
 #include <fmt/ranges.h>
 #include <spirv-tools/optimizer.hpp>
 
-#include "support/error.hpp"
+#include "base/error.hpp"
 #include "support/numbers.hpp"
 #include "support/text.hpp"
 

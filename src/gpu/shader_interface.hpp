@@ -5,7 +5,7 @@
 #include <span>
 #include <string>
 
-#include "model/plan.hpp"
+#include "plan/plan.hpp"
 
 namespace gpubench {
 

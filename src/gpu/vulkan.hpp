@@ -6,7 +6,7 @@
 
 #include <vulkan/vulkan_raii.hpp>
 
-#include "support/error.hpp"
+#include "base/error.hpp"
 
 namespace gpubench {
 

@@ -1,6 +1,6 @@
 #include "measure/policy.hpp"
 
-#include "support/numeric.hpp"
+#include "base/numeric.hpp"
 
 namespace gpubench {
 namespace {

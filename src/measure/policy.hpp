@@ -4,8 +4,8 @@
 #include <cstdint>
 #include <optional>
 
-#include "model/device_info.hpp"
-#include "model/settings.hpp"
+#include "plan/device_info.hpp"
+#include "plan/settings.hpp"
 
 namespace gpubench {
 

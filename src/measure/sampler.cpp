@@ -24,7 +24,7 @@ uint32_t runs_per_batch(double run_ns) {
 
 }  // namespace
 
-struct Sampler::Contender {
+struct Sampler::Series {
   CheckedJob checked;
   bool is_wrong = false;
   std::optional<double> first_run_ns;
@@ -32,38 +32,37 @@ struct Sampler::Contender {
   uint32_t retaken_samples = 0;
 };
 
-void Sampler::take_batch(Contender& contender) {
-  if (!contender.first_run_ns)
-    contender.first_run_ns = stopwatch_.time_once(*contender.checked.job);
-  const double run_ns = *contender.first_run_ns;
-  auto batch = stopwatch_.time(contender.checked, runs_per_batch(run_ns), length_of(run_ns));
-  contender.is_wrong = !batch;
-  if (batch) clock_.observe(contender.batches.emplace_back(*std::move(batch)));
+void Sampler::take_batch(Series& series) {
+  if (!series.first_run_ns) series.first_run_ns = stopwatch_.time_once(*series.checked.job);
+  const double run_ns = *series.first_run_ns;
+  auto batch = stopwatch_.time(series.checked, runs_per_batch(run_ns), length_of(run_ns));
+  series.is_wrong = !batch;
+  if (batch) clock_.observe(series.batches.emplace_back(*std::move(batch)));
 }
 
 // Looks at every batch, since a new peak can discredit those that were accepted before.
-bool Sampler::drop_slow_batches(Contender& contender, double& patience_ns) const {
-  return std::erase_if(contender.batches, [&](const Batch& batch) {
+bool Sampler::drop_slow_batches(Series& series, double& patience_ns) const {
+  return std::erase_if(series.batches, [&](const Batch& batch) {
            if (patience_ns <= 0 || clock_.at_peak(batch.canary)) return false;
            patience_ns -= batch.elapsed_ns;
-           contender.retaken_samples += static_cast<uint32_t>(batch.run_ns.size());
+           series.retaken_samples += static_cast<uint32_t>(batch.run_ns.size());
            return true;
          }) > 0;
 }
 
-bool Sampler::is_spent(const Contender& contender) const {
+bool Sampler::is_spent(const Series& series) const {
   double spent_ns = 0;
-  for (const Batch& batch : contender.batches) spent_ns += batch.elapsed_ns;
-  const size_t rounds = contender.batches.size();
-  return contender.is_wrong || rounds >= kMostRounds ||
+  for (const Batch& batch : series.batches) spent_ns += batch.elapsed_ns;
+  const size_t rounds = series.batches.size();
+  return series.is_wrong || rounds >= kMostRounds ||
          (rounds >= kFewestRounds && spent_ns >= policy_.budget_ns);
 }
 
-Timing Sampler::timing_of(const Contender& contender) const {
-  Timing timing{.clock = {.retaken_samples = contender.retaken_samples}};
+Timing Sampler::timing_of(const Series& series) const {
+  Timing timing{.clock = {.retaken_samples = series.retaken_samples}};
   Canary& slowest = timing.clock.slowest;
   std::vector<double> host_ns;
-  for (const Batch& batch : contender.batches) {
+  for (const Batch& batch : series.batches) {
     timing.samples.add_round(batch.run_ns);
     host_ns.insert(host_ns.end(), batch.host_finish_ns.begin(), batch.host_finish_ns.end());
     slowest.shader_ns = std::max(slowest.shader_ns, batch.canary.shader_ns);
@@ -73,39 +72,39 @@ Timing Sampler::timing_of(const Contender& contender) const {
   timing.summary = summarise(timing.samples, step_ns);
   timing.precise =
       timing.summary.margin_ns() <= std::max(policy_.precision * timing.summary.median_ns, step_ns);
-  if (contender.checked.job->plan().host_finish) timing.host_ns = median(host_ns);
+  if (series.checked.job->plan().host_finish) timing.host_ns = median(host_ns);
   clock_.judge(timing.clock);
   return timing;
 }
 
-bool Sampler::is_done(const Contender& contender) const {
-  return is_spent(contender) ||
-         (contender.batches.size() >= kRoundsToTrustInterval && timing_of(contender).precise);
+bool Sampler::is_done(const Series& series) const {
+  return is_spent(series) ||
+         (series.batches.size() >= kRoundsToTrustInterval && timing_of(series).precise);
 }
 
 std::vector<std::optional<Timing>> Sampler::sample(std::span<const CheckedJob> jobs) {
-  std::vector<Contender> contenders;
-  for (const CheckedJob& job : jobs) contenders.push_back({job});
+  std::vector<Series> all_series;
+  for (const CheckedJob& job : jobs) all_series.push_back({job});
   clock_.find_peak();
   double patience_ns = clock_.patience_ns();
 
-  const auto done = [&](const Contender& contender) { return is_done(contender); };
-  for (size_t round = 0; !std::ranges::all_of(contenders, done); ++round) {
+  const auto done = [&](const Series& series) { return is_done(series); };
+  for (size_t round = 0; !std::ranges::all_of(all_series, done); ++round) {
     // Those that are precise go on as well, so that all meet the same drift.
-    for (size_t turn = 0; turn < contenders.size(); ++turn) {
+    for (size_t turn = 0; turn < all_series.size(); ++turn) {
       throw_if_interrupted();
-      Contender& contender = contenders[(round + turn) % contenders.size()];
-      if (!is_spent(contender)) take_batch(contender);
+      Series& series = all_series[(round + turn) % all_series.size()];
+      if (!is_spent(series)) take_batch(series);
     }
     bool dropped = false;
-    for (Contender& contender : contenders) dropped |= drop_slow_batches(contender, patience_ns);
+    for (Series& series : all_series) dropped |= drop_slow_batches(series, patience_ns);
     if (dropped) clock_.regain_peak(patience_ns);
   }
 
   std::vector<std::optional<Timing>> timings;
-  timings.reserve(contenders.size());
-  for (const Contender& contender : contenders)
-    timings.push_back(contender.is_wrong ? std::nullopt : std::optional(timing_of(contender)));
+  timings.reserve(all_series.size());
+  for (const Series& series : all_series)
+    timings.push_back(series.is_wrong ? std::nullopt : std::optional(timing_of(series)));
   return timings;
 }
 
@@ -116,10 +115,10 @@ size_t Sampler::fastest(std::span<Job* const> jobs) {
   clock_.regain_peak(patience_ns);
   std::vector<double> best(jobs.size(), std::numeric_limits<double>::max());
   for (size_t index = 0; index < jobs.size(); ++index) {
-    Contender contender{{jobs[index]}};
+    Series series{{jobs[index]}};
     for (int round = 0; round < kRounds; ++round) {
-      take_batch(contender);
-      best[index] = std::min(best[index], median(contender.batches.back().run_ns));
+      take_batch(series);
+      best[index] = std::min(best[index], median(series.batches.back().run_ns));
     }
   }
   return std::ranges::min_element(best) - best.begin();

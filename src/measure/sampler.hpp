@@ -28,13 +28,13 @@ class Sampler {
   [[nodiscard]] std::vector<double> pass_medians(const CheckedJob& checked);
 
  private:
-  struct Contender;
+  struct Series;
 
-  void take_batch(Contender& contender);
-  [[nodiscard]] bool drop_slow_batches(Contender& contender, double& patience_ns) const;
-  [[nodiscard]] bool is_spent(const Contender& contender) const;
-  [[nodiscard]] Timing timing_of(const Contender& contender) const;
-  [[nodiscard]] bool is_done(const Contender& contender) const;
+  void take_batch(Series& series);
+  [[nodiscard]] bool drop_slow_batches(Series& series, double& patience_ns) const;
+  [[nodiscard]] bool is_spent(const Series& series) const;
+  [[nodiscard]] Timing timing_of(const Series& series) const;
+  [[nodiscard]] bool is_done(const Series& series) const;
 
   Stopwatch& stopwatch_;
   ClockWatch& clock_;

@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "measure/stream.hpp"
-#include "model/planner.hpp"
+#include "plan/planner.hpp"
 #include "support/text.hpp"
 
 namespace gpubench {
@@ -96,15 +96,17 @@ Spans Stopwatch::sample(const CheckedJob& checked, Length length, bool stamp_pas
   // launches do under any API, and makes the sample independent of whichever case ran before.
   const bool primes = length == Length::kShort;
   // The poison comes before whatever sets the cache state: the eviction, or the warming run.
+  // A run in place uses up its input, so that is restored after the warming run too.
+  const bool is_in_place = std::ranges::any_of(checked.poison, [](const Command& each) {
+    return std::holds_alternative<command::Copy>(each);
+  });
   if (cache_ == Cache::kWarm && !primes) job.run(checked.poison);
   return submit([&](Commands& commands) {
     const auto poison = [&] { std::ranges::copy(checked.poison, std::back_inserter(commands)); };
     if (cache_ == Cache::kWarm && primes) poison();
     if (primes) record_untimed(commands, job);
-    if (cache_ == Cache::kCold) {
-      poison();
-      record_untimed(commands, evict_);
-    }
+    if (cache_ == Cache::kCold || is_in_place) poison();
+    if (cache_ == Cache::kCold) record_untimed(commands, evict_);
     record_timed(commands, job, stamp_passes);
   });
 }

@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <array>
 
-#include "model/planner.hpp"
-#include "support/numeric.hpp"
+#include "base/numeric.hpp"
+#include "plan/planner.hpp"
 
 namespace gpubench {
 namespace {
@@ -14,51 +14,79 @@ struct StreamShape {
   uint32_t rows;  // quads a thread
 };
 
-struct Stream {
-  BufferId buffer{};
+// Lays the ports of one role end to end. Those of a word or three are left out.
+class Streams {
+ public:
+  Streams(std::span<const Port> ports, Role role)
+      : name_(role == Role::kInput ? "source" : "target") {
+    for (size_t index = 0; index < ports.size(); ++index) {
+      const Port& port = ports[index];
+      if (port.role != role) continue;
+      // In place, the ceiling too reads what it overwrites.
+      const auto in_place =
+          std::ranges::find(ports, static_cast<BufferId>(index), &Port::starts_as);
+      const auto id =
+          static_cast<BufferId>(in_place != ports.end() ? in_place - ports.begin() : index);
+      // The ceiling gets its best case, and starts at a cache line.
+      const uint64_t skipped = round_up(port.offset, kLineBytes) - port.offset;
+      if (port.least_bytes >= skipped + kQuadBytes)
+        add(id, skipped, (port.least_bytes - skipped) / kQuadBytes);
+    }
+    if (count_ == 0) add(BufferId{0}, 0, 0);
+  }
+
   uint64_t quads = 0;
+  std::vector<Argument> arguments;
+  std::string later;  // the kernel's LATER_ macro
+
+ private:
+  void add(BufferId id, uint64_t offset, uint64_t own_quads) {
+    if (count_ == kMostStreams)
+      throw Unsupported("a ceiling moves at most {} {}s", kMostStreams, name_);
+    const std::string name = fmt::format("{}{}", name_, count_);
+    arguments.push_back({name, id, offset});
+    if (count_++ > 0) {
+      arguments.push_back({name + "_start", quads});
+      later += fmt::format("TRY({}) ", name);
+    }
+    quads += own_quads;
+  }
+
+  // So many of each role fit in the push constants.
+  static constexpr size_t kMostStreams = 4;
+
+  std::string_view name_;
+  size_t count_ = 0;
 };
 
-// The ports of one role that move the most bytes, largest first. The rest are single words.
-std::array<Stream, 2> largest_streams(std::span<const Port> ports, Role role) {
-  std::vector<Stream> streams;
-  for (size_t index = 0; index < ports.size(); ++index) {
-    if (ports[index].role != role) continue;
-    streams.push_back({static_cast<BufferId>(index), ports[index].least_bytes / kQuadBytes});
-  }
-  std::ranges::stable_sort(streams, std::greater{}, &Stream::quads);
-  streams.resize(2);
-  return {streams[0], streams[1]};
-}
-
 Plan stream_plan(const DeviceInfo& device, std::span<const Port> ports, StreamShape shape) {
-  constexpr uint64_t kQuadsPerLine = 8;
-  const auto [first, second] = largest_streams(ports, Role::kInput);
-  const Stream target = largest_streams(ports, Role::kOutput).front();
-  const uint64_t read_quads = first.quads + second.quads;
+  constexpr uint64_t kQuadsPerLine = kLineBytes / kQuadBytes;
+  const Streams source(ports, Role::kInput);
+  const Streams target(ports, Role::kOutput);
 
   Planner planner(device, {}, ports.size());
   const uint64_t tile = uint64_t{planner.group_size(shape.group_size)} * shape.rows;
   const uint64_t groups =
-      std::max<uint64_t>(divide_up(std::max(read_quads, target.quads), tile), 1);
+      std::max<uint64_t>(divide_up(std::max(source.quads, target.quads), tile), 1);
   const auto share = [&](uint64_t quads) {
     return round_up(divide_up(quads, groups), kQuadsPerLine);
   };
   planner.define("ROWS", shape.rows);
-  planner.define("READS", static_cast<uint64_t>(read_quads > 0));
+  planner.define("READS", static_cast<uint64_t>(source.quads > 0));
   planner.define("WRITES", static_cast<uint64_t>(target.quads > 0));
+  planner.define("LATER_SOURCES", source.later);
+  planner.define("LATER_TARGETS", target.later);
+  std::vector<Argument> arguments{{"read_quads", source.quads},
+                                  {"write_quads", target.quads},
+                                  {"reads_per_group", share(source.quads)},
+                                  {"writes_per_group", share(target.quads)},
+                                  {"zero", uint64_t{0}}};
+  for (const Streams* streams : {&source, &target})
+    arguments.insert(arguments.end(), streams->arguments.begin(), streams->arguments.end());
   planner.dispatch({.label = "stream",
                     .source = "measure/stream.comp",
                     .groups = groups,
-                    .arguments = {{"first", first.buffer},
-                                  {"second", second.buffer},
-                                  {"target", target.buffer},
-                                  {"first_quads", first.quads},
-                                  {"read_quads", read_quads},
-                                  {"write_quads", target.quads},
-                                  {"reads_per_group", share(read_quads)},
-                                  {"writes_per_group", share(target.quads)},
-                                  {"zero", uint64_t{0}}}});
+                    .arguments = arguments});
   return std::move(planner).finish();
 }
 

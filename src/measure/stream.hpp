@@ -3,9 +3,9 @@
 
 #include <vector>
 
-#include "model/device_info.hpp"
-#include "model/plan.hpp"
 #include "model/problem.hpp"
+#include "plan/device_info.hpp"
+#include "plan/plan.hpp"
 
 namespace gpubench {
 

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <numeric>
 
-#include "support/numeric.hpp"
+#include "base/numeric.hpp"
 
 namespace gpubench {
 

@@ -1,29 +1,36 @@
 #include "model/primitive.hpp"
 
+#include "ops/operation.hpp"
+
 namespace gpubench {
 
-bool describes_input(std::string_view name) {
-  return name == "size" || name == "capacity" || name == "repeats" || group_of(name) == "layout" ||
-         group_of(name) == "values";
+Settings without_input(const Settings& settings, const Primitive& primitive) {
+  Parameters kinds = primitive.parameters;
+  std::erase_if(kinds, [](const Parameter* each) { return each->role != ParameterRole::kKind; });
+  return settings.only(kinds);
 }
 
-Settings without_input(const Settings& settings) {
-  Settings rest;
-  for (const auto& [name, value] : settings.values()) {
-    if (!describes_input(name)) rest.put(name, value);
-  }
-  return rest;
+Variant tuned_variant(Operation operation, std::string name, std::string_view help) {
+  return {.name = std::move(name),
+          .help = help,
+          .tuned = true,
+          .options = options_of(operation),
+          .plan = [](const ProblemShape& shape, Planner& planner) {
+            plan_operation(shape.operation, planner);
+          }};
 }
 
-Objection objection_to(const Variant& variant, const Settings& settings) {
-  return variant.objection ? variant.objection(settings) : std::nullopt;
+SkipReason skip_reason_of(const Variant& variant, const Settings& settings) {
+  return variant.skip_reason ? variant.skip_reason(settings) : std::nullopt;
 }
 
 Plan make_plan(const Variant& variant, const Problem& problem, const DeviceInfo& device,
                const Settings& settings) {
-  if (const auto objection = objection_to(variant, settings)) throw Unsupported("{}", *objection);
-  Planner planner(device, settings, problem.shape().ports.size());
-  variant.plan(problem, planner);
+  if (const auto skip_reason = skip_reason_of(variant, settings))
+    throw Unsupported("{}", *skip_reason);
+  const ProblemShape shape = problem.shape();
+  Planner planner(device, settings, shape.ports.size());
+  variant.plan(shape, planner);
   return std::move(planner).finish();
 }
 

@@ -9,25 +9,25 @@
 #include <string_view>
 #include <vector>
 
-#include "model/device_info.hpp"
-#include "model/planner.hpp"
 #include "model/problem.hpp"
-#include "model/settings.hpp"
+#include "plan/device_info.hpp"
+#include "plan/planner.hpp"
+#include "plan/settings.hpp"
 
 namespace gpubench {
 
 // Why something has no meaning for these settings on any device, or nothing.
-using Objection = std::optional<std::string>;
+using SkipReason = std::optional<std::string>;
 
 struct CustomPasses;
 
 struct Variant {
   std::string name;
   std::string_view help;
-  bool tuned = false;  // ours, as against a classic technique
+  bool tuned = false;  // the library's, as against a classic technique
   Parameters options;
-  std::function<Objection(const Settings&)> objection;
-  std::function<void(const Problem&, Planner&)> plan;
+  std::function<SkipReason(const Settings&)> skip_reason;
+  std::function<void(const ProblemShape&, Planner&)> plan;
   std::shared_ptr<const CustomPasses> custom;  // set for a user's own
 };
 
@@ -59,20 +59,13 @@ std::unique_ptr<Problem> make_as(const Settings& settings, const DeviceInfo& /*d
   return std::make_unique<Concrete>(settings);
 }
 
-// Lets a variant's function take its own primitive's problem.
-template <class Concrete>
-auto planned_by(void (*plan)(const Concrete&, Planner&)) {
-  return [plan](const Problem& problem, Planner& planner) {
-    plan(dynamic_cast<const Concrete&>(problem), planner);
-  };
-}
+// The settings but for those that say only how large the input is or where it comes from.
+Settings without_input(const Settings& settings, const Primitive& primitive);
 
-// Whether the parameter says only how large the input is or where it comes from, so that the same
-// kernel serves all its values.
-bool describes_input(std::string_view name);
-Settings without_input(const Settings& settings);
+// The variant that times the library's own plan.
+Variant tuned_variant(Operation operation, std::string name, std::string_view help);
 
-Objection objection_to(const Variant& variant, const Settings& settings);
+SkipReason skip_reason_of(const Variant& variant, const Settings& settings);
 
 // Throws Unsupported with the reason where the variant cannot run.
 Plan make_plan(const Variant& variant, const Problem& problem, const DeviceInfo& device,

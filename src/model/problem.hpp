@@ -13,14 +13,13 @@
 #include <vector>
 
 #include "model/leeway.hpp"
-#include "model/plan.hpp"
+#include "ops/description.hpp"
 
 namespace gpubench {
 
 inline constexpr uint32_t kPoison = 0xDEADBEEF;
 // Not the poison, which a kernel might copy.
 inline constexpr uint32_t kGuardWord = 0xFEEDFACE;
-inline constexpr uint64_t kMostElements = uint64_t{1} << 30;
 
 enum class Role : uint8_t { kInput, kOutput };
 
@@ -35,8 +34,22 @@ struct Port {
   // it.
   uint32_t guard = kGuardWord;
   Leeway leeway = Leeway::kNone;  // within its least bytes
+  uint64_t element_bytes = 0;     // of an array, which may be given an offset; otherwise 0
+  uint64_t offset = 0;            // in bytes, from an aligned address
+  // For an output that is in place: the input of which it is a copy before each run.
+  std::optional<BufferId> starts_as;
+  std::optional<uint32_t>
+      binding;  // for users' kernels, where that is not its place among the ports
 };
 
+// What a user's kernel is told about a problem. docs/custom-kernels.md lists it.
+struct Contract {
+  uint64_t size = 0;
+  std::vector<std::pair<std::string, uint64_t>> numbers;  // pushed after those that all have
+  Defines macros;
+};
+
+// All that a variant is told about a problem. It holds no test data.
 struct ProblemShape {
   std::vector<Port> ports;
   uint64_t items = 0;
@@ -45,13 +58,9 @@ struct ProblemShape {
   // Set where the problem times a chain of this many operations, and memory sets no ceiling.
   std::optional<uint64_t> operations;
   std::string description;
-};
-
-// What a user's kernel is told about a problem. docs/custom-kernels.md lists it.
-struct Contract {
-  uint64_t size = 0;
-  std::vector<std::pair<std::string, uint64_t>> numbers;  // pushed after those that all have
-  Defines macros;
+  Description operation;  // of a primitive that the library has
+  uint64_t longest = 0;   // of a layout's counts, which bounds the loops of a classic variant
+  Contract contract;
 };
 
 class Outputs {
@@ -101,7 +110,6 @@ class Problem {
   virtual ~Problem() = default;
 
   [[nodiscard]] virtual ProblemShape shape() const = 0;
-  [[nodiscard]] virtual Contract contract() const = 0;
 
   // Variation 0 is the input that is timed. The others fit the same buffers and plans, but have
   // different answers, so that state left over from an earlier run cannot pass, and hold the values
@@ -112,6 +120,10 @@ class Problem {
 
   // A problem like this one with about 1/factor of its work, for estimating its time.
   [[nodiscard]] virtual std::unique_ptr<Problem> shrunk(uint64_t factor) const = 0;
+  // The same, but for this problem's own plans, and so with its capacity.
+  [[nodiscard]] virtual std::unique_ptr<Problem> with_fewer_inputs(uint64_t factor) const {
+    return shrunk(factor);
+  }
 };
 
 }  // namespace gpubench

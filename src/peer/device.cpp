@@ -1,11 +1,11 @@
 #include <chrono>
 #include <cmath>
 
+#include "base/fingerprint.hpp"
+#include "base/overloaded.hpp"
 #include "peer/backend.hpp"
 #include "peer/variants.hpp"
 #include "support/fair_mutex.hpp"
-#include "support/fingerprint.hpp"
-#include "support/overloaded.hpp"
 #include "support/text.hpp"
 
 namespace gpubench {
@@ -43,16 +43,13 @@ class CudaBuffer final : public Buffer {
 struct CudaPipeline final : Pipeline {
   Kernel kernel;
 
-  // The constants are read by the same declaration that a GLSL kernel would be given.
   [[nodiscard]] Launch launch_with(std::span<const uint32_t> constants) const {
     Launch launch;
     for (const auto& [name, text] : kernel.defines) launch.values[name] = std::atoi(text.c_str());
     auto word = constants.begin();
-    for (const std::string_view member : split(kernel.defines.at("ARGUMENTS"), ';')) {
-      const auto type_and_name = split(trimmed(member), ' ');
-      if (type_and_name.size() != 2) continue;
-      uint64_t& value = launch.values[std::string(type_and_name.back())] = *word++;
-      if (type_and_name.front() == "uvec2") value |= uint64_t{*word++} << 32;
+    for (const ArgumentType& argument : kernel.arguments) {
+      uint64_t& value = launch.values[argument.name] = *word++;
+      if (argument.is_address) value |= uint64_t{*word++} << 32;
     }
     launch.temporary = launch.pointer<void>("temporary");
     launch.temporary_bytes = launch.values["temporary_bytes"];
@@ -142,6 +139,10 @@ class CudaDevice final : public Device {
                    [&](const command::Download& down) {
                      return copy(&staging()[down.staging_offset], CudaBuffer::start_of(down.source),
                                  down.source.bytes);
+                   },
+                   [&](const command::Copy& within) {
+                     return copy(CudaBuffer::start_of(within.target),
+                                 CudaBuffer::start_of(within.source), within.source.bytes);
                    },
                    [&](const command::Dispatch& dispatch) {
                      const auto& pipeline = dynamic_cast<const CudaPipeline&>(*dispatch.pipeline);

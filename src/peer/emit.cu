@@ -17,6 +17,10 @@ struct IsKept {
   __device__ bool operator()(uint32_t value) const { return value >> 1 < keep_below; }
 };
 
+struct IsSet {
+  __device__ bool operator()(uint32_t flag) const { return flag != 0; }
+};
+
 template <class Function>
 __host__ __device__ auto by_index(Function function) {
   return thrust::make_transform_iterator(thrust::counting_iterator<uint32_t>(0), function);
@@ -55,10 +59,23 @@ struct LengthOf {
 }  // namespace
 
 cudaError_t launch_select(Launch& launch) {
-  return cub::DeviceSelect::If(
-      launch.temporary, launch.temporary_bytes, launch.pointer<uint32_t>("source"),
-      launch.pointer<uint32_t>("target"), launch.pointer<uint32_t>("total"), launch.number("size"),
-      IsKept{launch.number("keep_below")}, launch.stream);
+  auto* source = launch.pointer<uint32_t>("source");
+  auto* target = launch.pointer<uint32_t>("target");
+  auto* total = launch.pointer<uint32_t>("total");
+  auto* flags = launch.pointer<uint32_t>("flags");
+  const uint32_t size = launch.number("size");
+  const IsKept is_kept{launch.number("keep_below")};
+  const thrust::counting_iterator<uint32_t> indices(0);
+  const auto flagged = [&](auto values, auto tested, auto test) {
+    return cub::DeviceSelect::FlaggedIf(launch.temporary, launch.temporary_bytes, values, tested,
+                                        target, total, size, test, launch.stream);
+  };
+  const bool emits_indices = launch.number("emits_indices") != 0;
+  if (launch.number("by_flags") != 0)
+    return emits_indices ? flagged(indices, flags, IsSet{}) : flagged(source, flags, IsSet{});
+  if (emits_indices) return flagged(indices, source, is_kept);
+  return cub::DeviceSelect::If(launch.temporary, launch.temporary_bytes, source, target, total,
+                               size, is_kept, launch.stream);
 }
 
 cudaError_t launch_expand(Launch& launch) {

@@ -4,7 +4,7 @@
 #include <cuda/std/functional>
 
 #include "peer/launch.hpp"
-#include "primitives/common/running.hpp"
+#include "primitives/folds/running.hpp"
 
 namespace gpubench {
 

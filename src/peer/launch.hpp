@@ -8,7 +8,7 @@
 
 #include <cuda_runtime_api.h>
 
-#include "primitives/common/fold_kind.hpp"
+#include "ops/fold.hpp"
 
 namespace gpubench {
 

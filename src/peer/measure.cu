@@ -5,11 +5,34 @@
 namespace gpubench {
 namespace {
 
+// The buffers of one direction, whose quads are numbered as one row.
+struct StreamBuffers {
+  static constexpr int kMost = 4;
+
+  StreamBuffers(const Launch& launch, const std::string& role) {
+    for (int index = 0; index < kMost; ++index) {
+      const std::string name = role + std::to_string(index);
+      const bool is_used = launch.values.contains(name);
+      starts[index] = index == 0 ? 0 : is_used ? launch.number(name + "_start") : UINT32_MAX;
+      origins[index] = is_used ? launch.pointer<uint4>(name) - starts[index] : nullptr;
+    }
+  }
+
+  __device__ uint4* at(uint32_t quad) const {
+    uint4* origin = origins[0];
+#pragma unroll
+    for (int index = 1; index < kMost; ++index)
+      origin = quad >= starts[index] ? origins[index] : origin;
+    return origin + quad;
+  }
+
+  uint4* origins[kMost];  // where each would have quad 0
+  uint32_t starts[kMost];
+};
+
 struct StreamArguments {
-  const uint4* first;
-  const uint4* second;
-  uint4* target;
-  uint32_t first_quads;
+  StreamBuffers sources;
+  StreamBuffers targets;
   uint32_t read_quads;
   uint32_t write_quads;
   uint32_t reads_per_group;
@@ -30,19 +53,16 @@ __global__ void stream_kernel(StreamArguments args) {
     const uint32_t seed = first_write + offset;
     const uint32_t index = first_read + offset;
     rows[row] = {seed * 0x9E3779B1, seed * 0x85EBCA77, seed * 0xC2B2AE3D, seed * 0x27D4EB2F};
-    if (index < end_read) {
-      rows[row] = __ldg(index < args.first_quads ? args.first + index
-                                                 : args.second + (index - args.first_quads));
-    }
+    if (index < end_read) rows[row] = __ldg(args.sources.at(index));
   }
   uint32_t digest = 0;
 #pragma unroll
   for (uint32_t row = 0; row < kRows; ++row) {
     const uint32_t index = first_write + row * blockDim.x + threadIdx.x;
-    if (index < end_write) args.target[index] = rows[row];
+    if (index < end_write) *args.targets.at(index) = rows[row];
     digest ^= rows[row].x ^ rows[row].y ^ rows[row].z ^ rows[row].w;
   }
-  if ((digest & args.zero) != 0) args.target->x = digest;
+  if ((digest & args.zero) != 0) args.targets.at(0)->x = digest;
 }
 
 __global__ void canary_kernel(uint32_t* sink, uint32_t steps, uint32_t zero) {
@@ -59,10 +79,8 @@ __global__ void fill_kernel(uint32_t* words, uint64_t count, uint32_t word) {
 }  // namespace
 
 cudaError_t launch_stream(Launch& launch) {
-  const StreamArguments args{launch.pointer<uint4>("first"),
-                             launch.pointer<uint4>("second"),
-                             launch.pointer<uint4>("target"),
-                             launch.number("first_quads"),
+  const StreamArguments args{{launch, "source"},
+                             {launch, "target"},
                              launch.number("read_quads"),
                              launch.number("write_quads"),
                              launch.number("reads_per_group"),

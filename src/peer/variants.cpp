@@ -1,11 +1,6 @@
 #include "peer/variants.hpp"
 
-#include "primitives/append/problem.hpp"
-#include "primitives/expand/problem.hpp"
-#include "primitives/reduce/problem.hpp"
-#include "primitives/scan/problem.hpp"
-#include "primitives/segmented/problem.hpp"
-#include "support/numeric.hpp"
+#include "base/numeric.hpp"
 
 namespace gpubench {
 namespace {
@@ -29,78 +24,76 @@ void plan_call(Planner& planner, const std::string& call, std::vector<Argument> 
   planner.dispatch({.label = call, .source = call, .arguments = std::move(arguments)});
 }
 
-std::vector<Argument> fold_arguments(Fold fold, uint64_t size, std::vector<Argument> more = {}) {
-  more.insert(more.end(), {{"source", FoldPorts::kSource},
-                           {"target", FoldPorts::kTarget},
-                           {"type", static_cast<uint64_t>(fold.type)},
-                           {"op", static_cast<uint64_t>(fold.op)},
-                           {"size", size}});
-  return more;
+std::vector<Argument> fold_arguments(const Description& op) {
+  return {{"source", op.buffers.source},
+          {"target", op.buffers.target},
+          {"type", static_cast<uint64_t>(op.fold.type)},
+          {"op", static_cast<uint64_t>(op.fold.op)},
+          {"exclusive", static_cast<uint64_t>(op.exclusive)},
+          {"backward", static_cast<uint64_t>(op.backward)},
+          {"size", op.most.count}};
 }
 
-void plan_cub_scan(const ScanProblem& problem, Planner& planner) {
-  plan_call(planner, "DeviceScan",
-            fold_arguments(problem.fold, problem.input.size,
-                           {{"exclusive", static_cast<uint64_t>(problem.mode)},
-                            {"backward", static_cast<uint64_t>(problem.direction)}}));
-}
-
-void plan_cub_reduce(const ReduceProblem& problem, Planner& planner) {
-  plan_call(planner, "DeviceReduce", fold_arguments(problem.fold, problem.input.size));
-}
-
-void plan_cub_segments(const SegmentedProblem& problem, Planner& planner) {
-  const uint64_t size = problem.segments->total();
-  auto arguments =
-      fold_arguments(problem.fold, size,
-                     {{"offsets", FoldPorts::kOffsets}, {"segments", problem.segments->items()}});
-  if (!problem.scan) {
+void plan_cub_segments(const Description& op, Planner& planner) {
+  auto arguments = fold_arguments(op);
+  arguments.insert(arguments.end(),
+                   {{"offsets", op.buffers.offsets}, {"segments", op.most.segments}});
+  if (!op.scans()) {
     plan_call(planner, "DeviceSegmentedReduce", arguments);
     return;
   }
   // CUB scans by a key for each element. It gets them free of charge.
-  arguments.push_back({"keys", planner.scratch("keys", size * kWordBytes)});
-  arguments.push_back({"exclusive", static_cast<uint64_t>(*problem.scan)});
+  arguments.push_back({"keys", planner.scratch("keys", op.most.count * kWordBytes)});
   planner.dispatch({.label = "keys", .source = "keys", .arguments = arguments, .prepares = true});
   plan_call(planner, "DeviceScan by key", arguments);
 }
 
-void plan_cub_append(const AppendProblem& problem, Planner& planner) {
-  if (problem.rule.per_item > 1 || problem.groups_of || problem.capacity < problem.input.size) {
+void plan_cub_append(const Description& op, Planner& planner) {
+  if (op.per_item > 1 || op.groups_of > 0 || op.most.capacity < op.most.count) {
     throw Unsupported("DeviceSelect has no per_item, indirect_groups_of or capacity");
   }
   plan_call(planner, "DeviceSelect",
-            {{"source", AppendProblem::kSource},
-             {"target", AppendProblem::kTarget},
-             {"total", AppendProblem::kTotal},
-             {"size", problem.input.size},
-             {"keep_below", uint64_t{problem.rule.keep_below}}});
+            {{"source", op.buffers.source},
+             {"target", op.buffers.target},
+             {"total", op.buffers.total},
+             {"flags", op.buffers.flags},
+             {"size", op.most.count},
+             {"by_flags", static_cast<uint64_t>(op.by_flags)},
+             {"emits_indices", static_cast<uint64_t>(op.emits_indices)},
+             {"keep_below", uint64_t{op.keep_below}}});
 }
 
-void plan_cub_expand(const ExpandProblem& problem, Planner& planner) {
-  const uint64_t items = problem.layout->items();
+void plan_cub_expand(const Description& op, Planner& planner) {
   plan_call(planner, "DeviceScan, DeviceCopy",
-            {{"counts", ExpandProblem::kCounts},
-             {"pairs", ExpandProblem::kPairs},
-             {"total", ExpandProblem::kTotal},
-             {"begins", planner.scratch("begins", items * kWordBytes)},
-             {"items", items},
-             {"capacity", problem.capacity}});
+            {{"counts", op.buffers.source},
+             {"pairs", op.buffers.target},
+             {"total", op.buffers.total},
+             {"begins", planner.scratch("begins", op.most.count * kWordBytes)},
+             {"items", op.most.count},
+             {"capacity", op.most.capacity}});
+}
+
+void plan_cub(const ProblemShape& shape, Planner& planner) {
+  const Description& op = shape.operation;
+  if (op.count_on_device) throw Unsupported("CUB takes its counts from the host");
+  if (op.is_segmented()) {
+    plan_cub_segments(op, planner);
+  } else if (op.operation == Operation::kAppend) {
+    plan_cub_append(op, planner);
+  } else if (op.operation == Operation::kExpand) {
+    plan_cub_expand(op, planner);
+  } else {
+    plan_call(planner, op.scans() ? "DeviceScan" : "DeviceReduce", fold_arguments(op));
+  }
 }
 
 }  // namespace
 
 Variant cub_variant(const Primitive& primitive) {
-  static const std::map<std::string_view, decltype(Variant::plan)> plans{
-      {"scan", planned_by(plan_cub_scan)},
-      {"reduce", planned_by(plan_cub_reduce)},
-      {"segmented-scan", planned_by(plan_cub_segments)},
-      {"segmented-reduce", planned_by(plan_cub_segments)},
-      {"append", planned_by(plan_cub_append)},
-      {"expand", planned_by(plan_cub_expand)}};
-  if (plans.contains(primitive.name)) return {.name = "cub", .plan = plans.at(primitive.name)};
+  if (std::ranges::count(kOperationNames, primitive.name) > 0)
+    return {.name = "cub", .plan = plan_cub};
   return {.name = "cub",
-          .objection = [](const Settings&) { return "CUB has no such device call"; }};
+          .skip_reason = [](const Settings&) { return "CUB has no such device call"; }};
 }
 
 Launcher launcher_of(const std::string& source) {

@@ -2,6 +2,7 @@
 
 #include "primitives/append/problem.hpp"
 #include "primitives/expand/problem.hpp"
+#include "primitives/inputs/placement.hpp"
 #include "primitives/local_scan/problem.hpp"
 #include "primitives/reduce/problem.hpp"
 #include "primitives/scan/problem.hpp"
@@ -11,9 +12,13 @@ namespace gpubench {
 
 const Catalogue& catalogue() {
   static const Catalogue primitives{
-      expand_primitive(),           append_primitive(),     scan_primitive(),
-      reduce_primitive(),           local_scan_primitive(), segmented_scan_primitive(),
-      segmented_reduce_primitive(),
+      with_placement(expand_primitive()),
+      with_placement(append_primitive()),
+      with_placement(scan_primitive()),
+      with_placement(reduce_primitive()),
+      local_scan_primitive(),
+      with_placement(segmented_scan_primitive()),
+      with_placement(segmented_reduce_primitive()),
   };
   return primitives;
 }

@@ -5,8 +5,8 @@
 
 #include <fmt/format.h>
 
+#include "base/overloaded.hpp"
 #include "report/terminal.hpp"
-#include "support/overloaded.hpp"
 #include "support/text.hpp"
 
 namespace gpubench {

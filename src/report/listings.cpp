@@ -1,11 +1,11 @@
 #include <fmt/ranges.h>
 #include <re2/re2.h>
 
+#include "base/numeric.hpp"
 #include "report/document.hpp"
 #include "report/exports.hpp"
 #include "report/terminal.hpp"
 #include "results/ranking.hpp"
-#include "support/numeric.hpp"
 #include "support/text.hpp"
 
 namespace gpubench {

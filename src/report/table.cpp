@@ -2,9 +2,9 @@
 
 #include <algorithm>
 
+#include "base/numeric.hpp"
 #include "report/terminal.hpp"
 #include "results/ranking.hpp"
-#include "support/numeric.hpp"
 #include "support/text.hpp"
 
 namespace gpubench {

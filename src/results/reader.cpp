@@ -3,10 +3,10 @@
 #include <numeric>
 #include <set>
 
+#include "base/numeric.hpp"
 #include "config/fields.hpp"
 #include "results/writer.hpp"
 #include "support/files.hpp"
-#include "support/numeric.hpp"
 #include "support/parallel.hpp"
 #include "support/private_paths.hpp"
 

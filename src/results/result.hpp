@@ -10,8 +10,8 @@
 #include <vector>
 
 #include "measure/timing.hpp"
-#include "model/device_info.hpp"
-#include "model/settings.hpp"
+#include "plan/device_info.hpp"
+#include "plan/settings.hpp"
 #include "support/platform.hpp"
 
 namespace gpubench {

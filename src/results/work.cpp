@@ -1,6 +1,6 @@
 #include "results/work.hpp"
 
-#include "model/options.hpp"
+#include "plan/options.hpp"
 
 namespace gpubench {
 

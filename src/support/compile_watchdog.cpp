@@ -4,8 +4,8 @@
 #include <atomic>
 #include <chrono>
 
+#include "base/numeric.hpp"
 #include "support/forced_exit.hpp"
-#include "support/numeric.hpp"
 #include "support/parallel.hpp"
 #include "support/platform.hpp"
 

@@ -7,9 +7,9 @@
 #include <memory>
 #include <random>
 
-#include "support/error.hpp"
+#include "base/error.hpp"
+#include "base/numeric.hpp"
 #include "support/forced_exit.hpp"
-#include "support/numeric.hpp"
 #include "support/platform.hpp"
 #include "support/text.hpp"
 

@@ -7,7 +7,7 @@
 #include <string_view>
 #include <thread>
 
-#include "support/error.hpp"
+#include "base/error.hpp"
 
 namespace gpubench {
 

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "support/error.hpp"
-#include "support/numeric.hpp"
+#include "base/error.hpp"
+#include "base/numeric.hpp"
 #include "support/platform.hpp"
 #include "support/text.hpp"
 

@@ -5,7 +5,7 @@
 #include <span>
 #include <vector>
 
-#include "support/numeric.hpp"
+#include "base/numeric.hpp"
 
 namespace gpubench {
 

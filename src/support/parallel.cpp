@@ -8,7 +8,7 @@
 #include <thread>
 #include <vector>
 
-#include "support/numeric.hpp"
+#include "base/numeric.hpp"
 
 namespace gpubench {
 

@@ -22,8 +22,8 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include "base/numeric.hpp"
 #include "support/numbers.hpp"
-#include "support/numeric.hpp"
 
 namespace gpubench {
 namespace {

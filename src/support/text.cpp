@@ -12,14 +12,6 @@
 namespace gpubench {
 namespace {
 
-// Three or four significant digits, in the largest unit that keeps the number at 1 or more.
-std::string scaled_text(double value, double step, std::span<const std::string_view> units) {
-  size_t unit = 0;
-  for (; value >= step && unit + 1 < units.size(); ++unit) value /= step;
-  const int decimals = static_cast<int>(value < 100) + static_cast<int>(value < 10);
-  return fmt::format("{:.{}f} {}", value, decimals, units[unit]);
-}
-
 std::string canonical_name(std::string_view name) {
   std::string result = lower_case(trimmed(name));
   std::ranges::replace(result, '_', '-');
@@ -73,22 +65,6 @@ std::string with_controls_replaced(std::string_view text, std::string (*replacem
 }
 
 }  // namespace
-
-std::string count_text(uint64_t count) { return fmt::format("{}", fmt::group_digits(count)); }
-
-std::string time_text(double ns) {
-  return scaled_text(ns, 1000, std::array<std::string_view, 4>{"ns", "us", "ms", "s"});
-}
-
-std::string rate_text(double per_second) {
-  return scaled_text(per_second, 1000, std::array<std::string_view, 5>{" ", "k", "M", "G", "T"});
-}
-
-std::string bytes_text(uint64_t bytes) {
-  if (bytes < 1024) return fmt::format("{} B", bytes);
-  return scaled_text(static_cast<double>(bytes), 1024,
-                     std::array<std::string_view, 5>{"B", "KiB", "MiB", "GiB", "TiB"});
-}
 
 std::string uuid_text(std::span<const uint8_t, 16> bytes) {
   std::string text = fmt::format("{:02x}", fmt::join(bytes, ""));

@@ -8,12 +8,10 @@
 #include <string_view>
 #include <vector>
 
+#include "base/amounts.hpp"
+
 namespace gpubench {
 
-std::string count_text(uint64_t count);    // 24,293,750
-std::string time_text(double ns);          // 62.4 us
-std::string rate_text(double per_second);  // 389 G
-std::string bytes_text(uint64_t bytes);    // 1.50 GiB
 std::string uuid_text(std::span<const uint8_t, 16> bytes);
 
 std::string lower_case(std::string_view text);

@@ -4,7 +4,7 @@
 #include <cmath>
 #include <set>
 
-#include "model/options.hpp"
+#include "plan/options.hpp"
 
 namespace gpubench {
 namespace {
@@ -20,8 +20,8 @@ bool is_faster(const CaseResult& result, const CaseResult& than) {
 // it changes one option at a time for as long as that helps.
 class VariantSearch {
  public:
-  VariantSearch(const Workload& listed, const DeviceLimits& limits, const Race& race)
-      : listed_(listed), race_(race) {
+  VariantSearch(const Workload& listed, const DeviceLimits& limits, const TimeCases& time_cases)
+      : listed_(listed), time_cases_(time_cases) {
     for (const Parameter* option : first().variant->options) {
       if (option == &kSubgroupSize && !limits.can_pin_subgroups()) continue;
       if (!option->tunings.empty() && !first().options.has(*option)) free_.push_back(option);
@@ -59,11 +59,11 @@ class VariantSearch {
     return result;
   }
 
-  std::vector<CaseResult> race(const std::vector<Settings>& candidates) {
+  std::vector<CaseResult> time_candidates(const std::vector<Settings>& candidates) {
     Workload workload = listed_.with_only(first());
     workload.cases.clear();
     for (const Settings& options : candidates) workload.cases.push_back({first().variant, options});
-    std::vector<CaseResult> results = race_(workload);
+    std::vector<CaseResult> results = time_cases_(workload);
     for (const CaseResult& result : results) {
       if (result.status == Status::kWrong || result.status == Status::kError)
         tuning_.failed.push_back(result);
@@ -72,25 +72,25 @@ class VariantSearch {
     return results;
   }
 
-  // The incumbent runs again each time, so that it meets the same conditions as its challengers.
-  Settings fastest_of(const Settings& incumbent, std::vector<Settings> challengers) {
-    tried_.insert(incumbent.text());
-    std::erase_if(challengers,
+  // The best runs again each time, so that it meets the same conditions as its candidates.
+  Settings fastest_of(const Settings& best, std::vector<Settings> candidates) {
+    tried_.insert(best.text());
+    std::erase_if(candidates,
                   [&](const Settings& row) { return !tried_.insert(row.text()).second; });
-    if (challengers.empty()) return incumbent;
-    challengers.push_back(incumbent);
-    const std::vector<CaseResult> results = race(challengers);
-    const auto best = std::ranges::min_element(results, {}, [](const CaseResult& result) {
+    if (candidates.empty()) return best;
+    candidates.push_back(best);
+    const std::vector<CaseResult> results = time_candidates(candidates);
+    const auto fastest = std::ranges::min_element(results, {}, [](const CaseResult& result) {
       return result.median_ns().value_or(INFINITY);
     });
-    return is_faster(*best, results.back()) ? challengers[best - results.begin()] : incumbent;
+    return is_faster(*fastest, results.back()) ? candidates[fastest - results.begin()] : best;
   }
 
   // The fastest of many is partly luck, which fresh samples do not share.
   Tuning confirmed(const Settings& winner) {
     std::vector<Settings> finalists{first().options};
     if (winner != first().options) finalists.push_back(winner);
-    const std::vector<CaseResult> results = race(finalists);
+    const std::vector<CaseResult> results = time_candidates(finalists);
     const bool wins = is_faster(results.back(), results.front());
     tuning_.chosen = {first().variant, wins ? winner : first().options};
     tuning_.before = results.front();
@@ -100,7 +100,7 @@ class VariantSearch {
   }
 
   const Workload& listed_;
-  const Race& race_;
+  const TimeCases& time_cases_;
   Parameters free_;
   std::set<std::string> tried_;
   std::set<std::string> ran_;
@@ -110,7 +110,7 @@ class VariantSearch {
 }  // namespace
 
 std::vector<Tuning> tune_workload(const Workload& workload, const DeviceLimits& limits,
-                                  const Race& race) {
+                                  const TimeCases& time_cases) {
   std::vector<Tuning> tunings;
   std::set<std::string> done;
   for (const CaseSpec& spec : workload.cases) {
@@ -118,7 +118,7 @@ std::vector<Tuning> tune_workload(const Workload& workload, const DeviceLimits& 
     Workload listed = workload;
     std::erase_if(listed.cases,
                   [&](const CaseSpec& other) { return other.variant->name != spec.variant->name; });
-    tunings.push_back(VariantSearch(listed, limits, race).run());
+    tunings.push_back(VariantSearch(listed, limits, time_cases).run());
   }
   return tunings;
 }

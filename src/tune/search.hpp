@@ -9,7 +9,7 @@
 namespace gpubench {
 
 // Checks and times a workload's cases side by side, and gives their results in order.
-using Race = std::function<std::vector<CaseResult>(const Workload&)>;
+using TimeCases = std::function<std::vector<CaseResult>(const Workload&)>;
 
 struct Tuning {
   CaseSpec chosen;
@@ -22,6 +22,6 @@ struct Tuning {
 // Searches each variant of the workload. Options that the config gives keep to its values, and the
 // first case of a variant stays the choice unless another is confirmed to be faster.
 std::vector<Tuning> tune_workload(const Workload& workload, const DeviceLimits& limits,
-                                  const Race& race);
+                                  const TimeCases& time_cases);
 
 }  // namespace gpubench

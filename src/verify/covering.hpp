@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "model/settings.hpp"
+#include "plan/settings.hpp"
 
 namespace gpubench {
 

@@ -1,7 +1,7 @@
 #include "verify/expected_failures.hpp"
 
+#include "base/numeric.hpp"
 #include "support/files.hpp"
-#include "support/numeric.hpp"
 #include "support/text.hpp"
 
 namespace gpubench {

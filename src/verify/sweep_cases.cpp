@@ -5,9 +5,9 @@
 #include <map>
 #include <set>
 
+#include "base/fingerprint.hpp"
+#include "base/overloaded.hpp"
 #include "custom/custom_variant.hpp"
-#include "support/fingerprint.hpp"
-#include "support/overloaded.hpp"
 #include "support/random.hpp"
 #include "verify/covering.hpp"
 
@@ -34,20 +34,21 @@ std::vector<Value> values_to_try(const Parameter& parameter) {
   return values;
 }
 
-class SubjectSweep {
+class VariantSweep {
  public:
-  SubjectSweep(const Subject& subject, const DeviceInfo& device, const CodeFingerprint& fingerprint)
-      : subject_(subject),
-        primitive_(*subject.primitive),
+  VariantSweep(const SweptVariant& swept, const DeviceInfo& device,
+               const CodeFingerprint& fingerprint)
+      : swept_(swept),
+        primitive_(*swept.primitive),
         device_(device),
         fingerprint_(fingerprint),
         smallest_(primitive_.awkward_inputs({}).front()) {}
 
   void add_to(Config& config, SweepDepth depth) {
     const RowTest works = [&](const Settings& row) { return plan_for(row).has_value(); };
-    const auto rows = (depth.full ? all_rows : pairwise_rows)(subject_.fixed, factors(), works);
+    const auto rows = (depth.full ? all_rows : pairwise_rows)(swept_.fixed, factors(), works);
     const Random random =
-        Random(depth.seed).fork(hash_of(subject_.variant->name)).fork(hash_of(primitive_.name));
+        Random(depth.seed).fork(hash_of(swept_.variant->name)).fork(hash_of(primitive_.name));
     for (size_t row = 0; row < rows.size(); ++row) {
       if (row > 0 && random.unit(row) > depth.share) continue;
       const std::vector<Settings> inputs = inputs_for(rows[row]);
@@ -64,12 +65,12 @@ class SubjectSweep {
   [[nodiscard]] std::vector<Factor> factors() {
     std::vector<Factor> factors;
     // A user's kernel need only solve the problem that its config states.
-    const Parameters problem = subject_.variant->custom ? Parameters() : primitive_.parameters;
-    for (const Parameters& parameters : {problem, subject_.variant->options}) {
+    const Parameters problem = swept_.variant->custom ? Parameters() : primitive_.parameters;
+    for (const Parameters& parameters : {problem, swept_.variant->options}) {
       for (const Parameter* parameter : parameters) {
-        if (describes_input(parameter->name) || subject_.fixed.has(*parameter)) continue;
+        if (parameter->role != ParameterRole::kKind || swept_.fixed.has(*parameter)) continue;
         std::vector<Value> values = values_to_try(*parameter);
-        if (subject_.variant->custom) {
+        if (swept_.variant->custom) {
           std::erase_if(values, [&](const Value& value) {
             return leaves_code_alone(parameter->name, value);
           });
@@ -86,9 +87,9 @@ class SubjectSweep {
   // Nothing if the row has no meaning, or if the device cannot run it.
   std::optional<Plan> plan_for(const Settings& row) {
     const Settings settings = row.with(smallest_);
-    if (objection_to(*subject_.variant, settings) || !is_valid(settings)) return std::nullopt;
+    if (skip_reason_of(*swept_.variant, settings) || !is_valid(settings)) return std::nullopt;
     try {
-      return make_plan(*subject_.variant, *primitive_.make_problem(settings, device_), device_,
+      return make_plan(*swept_.variant, *primitive_.make_problem(settings, device_), device_,
                        settings);
     } catch (const Unsupported& reason) {
       refused_.emplace(reason.what(), row);
@@ -103,7 +104,7 @@ class SubjectSweep {
       }
     };
     // A built-in variant states all its edges, so it needs only the size that tests its indices.
-    if (!subject_.variant->custom) {
+    if (!swept_.variant->custom) {
       if (has_defaults && !device_.is_software()) add(kLargeSizes.back(), Origin::kSweepIfQuick);
       return;
     }
@@ -117,8 +118,8 @@ class SubjectSweep {
 
   // Most of the users' kernels have no look-back to withhold from, or one size of subgroup.
   bool leaves_code_alone(std::string_view option, const Value& value) {
-    const auto usual = plan_for(subject_.fixed);
-    const auto other = plan_for(Settings(subject_.fixed).put(option, value));
+    const auto usual = plan_for(swept_.fixed);
+    const auto other = plan_for(Settings(swept_.fixed).put(option, value));
     try {
       return usual && other && fingerprint_(*usual) == fingerprint_(*other);
     } catch (const Unsupported&) {
@@ -144,15 +145,14 @@ class SubjectSweep {
   }
 
   void add_case(Config& config, const Settings& settings, Origin origin = Origin::kSweep) const {
-    config.workloads.push_back(
-        {.name = subject_.name,
-         .primitive = &primitive_,
-         .given = settings.only(primitive_.parameters),
-         .cases = {{subject_.variant, settings.only(subject_.variant->options)}},
-         .origin = origin});
+    config.workloads.push_back({.name = swept_.name,
+                                .primitive = &primitive_,
+                                .given = settings.only(primitive_.parameters),
+                                .cases = {{swept_.variant, settings.only(swept_.variant->options)}},
+                                .origin = origin});
   }
 
-  const Subject& subject_;
+  const SweptVariant& swept_;
   const Primitive& primitive_;
   const DeviceInfo& device_;
   const CodeFingerprint& fingerprint_;
@@ -162,23 +162,23 @@ class SubjectSweep {
 
 }  // namespace
 
-std::vector<Subject> subjects_of(const Catalogue& catalogue) {
-  std::vector<Subject> subjects;
+std::vector<SweptVariant> variants_to_sweep(const Catalogue& catalogue) {
+  std::vector<SweptVariant> variants;
   for (const Primitive& primitive : catalogue) {
     for (const Variant& variant : primitive.variants) {
-      subjects.push_back(
+      variants.push_back(
           {std::string(primitive.name), &primitive, std::make_shared<const Variant>(variant)});
     }
   }
-  return subjects;
+  return variants;
 }
 
-std::vector<Subject> subjects_of(const Config& config) {
-  std::vector<Subject> subjects;
+std::vector<SweptVariant> variants_to_sweep(const Config& config) {
+  std::vector<SweptVariant> variants;
   std::map<std::string, std::vector<const Variant*>> seen;
   for (const Workload& workload : config.workloads) {
     for (const CaseSpec& spec : workload.cases) {
-      const Settings fixed = without_input(workload.given).with(spec.options);
+      const Settings fixed = without_input(workload.given, *workload.primitive).with(spec.options);
       // Two workloads may give one name to different kernels.
       auto& namesakes =
           seen[fmt::format("{}/{}/{}", workload.primitive->name, spec.variant->name, fixed.text())];
@@ -189,16 +189,16 @@ std::vector<Subject> subjects_of(const Config& config) {
       namesakes.push_back(spec.variant.get());
       std::string name(workload.primitive->name);
       if (namesakes.size() > 1) name += fmt::format("-{}", namesakes.size());
-      subjects.push_back({name, workload.primitive, spec.variant, fixed});
+      variants.push_back({name, workload.primitive, spec.variant, fixed});
     }
   }
-  return subjects;
+  return variants;
 }
 
-Config sweep_cases(Config config, const std::vector<Subject>& subjects, const DeviceInfo& device,
-                   const CodeFingerprint& fingerprint, SweepDepth depth) {
-  for (const Subject& subject : subjects)
-    SubjectSweep(subject, device, fingerprint).add_to(config, depth);
+Config sweep_cases(Config config, const std::vector<SweptVariant>& variants,
+                   const DeviceInfo& device, const CodeFingerprint& fingerprint, SweepDepth depth) {
+  for (const SweptVariant& swept : variants)
+    VariantSweep(swept, device, fingerprint).add_to(config, depth);
   std::set<std::string> ids;
   config.keep_cases([&](const std::string& id) { return ids.insert(id).second; });
   return config;

@@ -9,17 +9,17 @@
 namespace gpubench {
 
 // A variant to sweep, and the values that stay as they are.
-struct Subject {
+struct SweptVariant {
   std::string name;  // of its workloads
   const Primitive* primitive = nullptr;
   std::shared_ptr<const Variant> variant;
   Settings fixed;
 };
 
-std::vector<Subject> subjects_of(const Catalogue& catalogue);
+std::vector<SweptVariant> variants_to_sweep(const Catalogue& catalogue);
 
 // The variants that a config names, with the values that it gives, other than sizes and layouts.
-std::vector<Subject> subjects_of(const Config& config);
+std::vector<SweptVariant> variants_to_sweep(const Config& config);
 
 struct SweepDepth {
   bool full = false;  // every combination on every input, in place of pairs
@@ -32,7 +32,7 @@ using CodeFingerprint = std::function<uint64_t(const Plan&)>;
 
 // Adds a workload for each case to the config's own. What the device cannot run appears once for
 // each reason, to be skipped.
-Config sweep_cases(Config config, const std::vector<Subject>& subjects, const DeviceInfo& device,
-                   const CodeFingerprint& fingerprint, SweepDepth depth);
+Config sweep_cases(Config config, const std::vector<SweptVariant>& variants,
+                   const DeviceInfo& device, const CodeFingerprint& fingerprint, SweepDepth depth);
 
 }  // namespace gpubench

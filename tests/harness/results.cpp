@@ -1,7 +1,7 @@
 #include "harness/results.hpp"
 
+#include "base/numeric.hpp"
 #include "support/files.hpp"
-#include "support/numeric.hpp"
 
 namespace gpubench {
 namespace {

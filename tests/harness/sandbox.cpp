@@ -8,8 +8,8 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include "base/numeric.hpp"
 #include "support/files.hpp"
-#include "support/numeric.hpp"
 
 namespace gpubench {
 

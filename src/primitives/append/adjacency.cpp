@@ -3,8 +3,8 @@
 #include <map>
 #include <mutex>
 
-#include "primitives/common/mismatches.hpp"
-#include "support/numeric.hpp"
+#include "base/numeric.hpp"
+#include "primitives/checks/mismatches.hpp"
 
 namespace gpubench {
 namespace {
@@ -17,8 +17,8 @@ struct Repeats {
 };
 
 // Equal inputs may lie side by side, so any multiple of one input's slots is right.
-void judge_repeats(Repeats repeats, SlotRule rule, Mismatches::Block& bad) {
-  const uint32_t slots = rule.slots(repeats.value);
+void judge_repeats(Repeats repeats, const SlotsOf& slots_of, Mismatches::Block& bad) {
+  const uint32_t slots = slots_of(repeats.value);
   if (repeats.count % slots == 0) return;
   bad.add(repeats.first, [&] {
     return fmt::format("the {} slots of the input {} must be adjacent, and {} of them {} here",
@@ -29,7 +29,7 @@ void judge_repeats(Repeats repeats, SlotRule rule, Mismatches::Block& bad) {
 
 }  // namespace
 
-Fault check_adjacency(Outputs& outputs, SlotRule rule, uint64_t written, bool is_cut) {
+Fault check_adjacency(Outputs& outputs, const SlotsOf& slots_of, uint64_t written, bool is_cut) {
   Mismatches all;
   std::mutex mutex;
   std::map<uint64_t, Repeats> at_edges;  // of blocks, where they may go on in the next
@@ -40,7 +40,7 @@ Fault check_adjacency(Outputs& outputs, SlotRule rule, uint64_t written, bool is
       while (end < values.size() && values[end] == values[begin]) ++end;
       const Repeats repeats{offset / kWordBytes + begin, end - begin, values[begin]};
       if (begin > 0 && end < values.size()) {
-        judge_repeats(repeats, rule, bad);
+        judge_repeats(repeats, slots_of, bad);
       } else {
         const std::lock_guard lock(mutex);
         at_edges[repeats.first] = repeats;
@@ -61,7 +61,7 @@ Fault check_adjacency(Outputs& outputs, SlotRule rule, uint64_t written, bool is
   if (is_cut && !joined.empty()) joined.pop_back();
   for (const Repeats repeats : joined) {
     Mismatches::Block bad(all);
-    judge_repeats(repeats, rule, bad);
+    judge_repeats(repeats, slots_of, bad);
   }
   return all.fault("target", 1);
 }

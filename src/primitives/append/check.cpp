@@ -4,8 +4,8 @@
 #include "primitives/append/adjacency.hpp"
 #include "primitives/append/problem.hpp"
 #include "primitives/append/values.hpp"
-#include "primitives/common/claim_mask.hpp"
-#include "primitives/common/mismatches.hpp"
+#include "primitives/checks/claim_mask.hpp"
+#include "primitives/checks/mismatches.hpp"
 #include "support/parallel.hpp"
 
 namespace gpubench {
@@ -34,18 +34,26 @@ class AppendData final : public DataSet {
         starts_(block_starts(problem_, values_, problem_.rule)),
         total_(starts_.back()) {}
 
-  void fill(BufferId /*port*/, uint64_t offset, std::span<std::byte> block) const override {
+  void fill(BufferId port, uint64_t offset, std::span<std::byte> block) const override {
     uint64_t index = offset / kWordBytes;
-    for (uint32_t& value : view_as<uint32_t>(block)) value = values_.at(index++);
+    for (uint32_t& word : view_as<uint32_t>(block)) {
+      const uint32_t value = values_.at(index++);
+      word = port == AppendProblem::kSource ? value : flag_of(value);
+    }
   }
 
   [[nodiscard]] Fault check(Outputs& outputs) const override {
     const uint64_t written = std::min(total_, problem_.capacity);
-    Fault fault = problem_.ordered || values_.are_distinct() ? check_values(outputs, written)
-                                                             : check_sorted(outputs, written);
+    Fault fault = problem_.ordered || problem_.emits_indices || values_.are_distinct()
+                      ? check_values(outputs, written)
+                      : check_sorted(outputs, written);
     if (!fault) fault = check_word(outputs, AppendProblem::kTotal, "total", 0, total_);
-    if (!fault && !problem_.ordered && problem_.rule.per_item > 1)
-      fault = check_adjacency(outputs, problem_.rule, written, written < total_);
+    if (!fault && !problem_.ordered && problem_.rule.per_item > 1) {
+      const auto slots_of = [&](uint32_t output) {
+        return problem_.rule.slots(problem_.emits_indices ? values_.at(output) : output);
+      };
+      fault = check_adjacency(outputs, slots_of, written, written < total_);
+    }
     if (!fault) {
       fault = check_unwritten(outputs, AppendProblem::kTarget, "target", kWordBytes, written,
                               problem_.capacity);
@@ -57,6 +65,12 @@ class AppendData final : public DataSet {
   [[nodiscard]] std::string_view trait() const override { return values_.trait(); }
 
  private:
+  // Any word but zero keeps its input. This one also claims the same slots as the value.
+  [[nodiscard]] uint32_t flag_of(uint32_t value) const {
+    if (problem_.rule.slots(value) == 0) return 0;
+    return value != 0 ? value : problem_.rule.per_item;
+  }
+
   [[nodiscard]] Fault check_values(Outputs& outputs, uint64_t written) const {
     ClaimMask masks(problem_.ordered ? 0 : problem_.input.size * problem_.rule.per_item);
     Mismatches all;
@@ -97,8 +111,9 @@ class AppendData final : public DataSet {
   void claim_all(std::span<const uint32_t> found, uint64_t slot, ClaimMask& masks,
                  Mismatches::Block& bad) const {
     for (const uint32_t value : found) {
-      const uint64_t index = values_.index_of(value);
-      const uint32_t slots = index < problem_.input.size ? problem_.rule.slots(value) : 0;
+      const uint64_t index = problem_.emits_indices ? value : values_.index_of(value);
+      const uint32_t slots =
+          index < problem_.input.size ? problem_.rule.slots(values_.at(index)) : 0;
       uint32_t copy = 0;
       while (copy < slots && !masks.claim(index * problem_.rule.per_item + copy)) ++copy;
       if (copy == slots) {
@@ -118,8 +133,9 @@ class AppendData final : public DataSet {
     const uint64_t end = first + found.size();
     uint64_t slot = starts_[block];
     for (uint64_t index = block * kInputsPerBlock; slot < end; ++index) {
-      const uint32_t value = values_.at(index);
-      const uint64_t next = slot + problem_.rule.slots(value);
+      const uint32_t input = values_.at(index);
+      const uint32_t value = problem_.emits_indices ? static_cast<uint32_t>(index) : input;
+      const uint64_t next = slot + problem_.rule.slots(input);
       for (uint64_t own = std::max(slot, first); own < std::min(next, end); ++own) {
         const uint32_t actual = found[own - first];
         if (actual != value) bad.add(own, [&] { return mismatch_text(value, actual); });

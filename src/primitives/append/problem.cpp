@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
-#include "primitives/common/parameters.hpp"
-#include "support/numeric.hpp"
+#include "base/numeric.hpp"
+#include "primitives/inputs/parameters.hpp"
 #include "support/text.hpp"
 
 namespace gpubench {
@@ -39,6 +39,22 @@ const Key<uint32_t> kIndirectGroupsOf{{
     .samples = wholes(50),
 }};
 
+enum class Select : uint8_t { kThreshold, kFlags };
+const Key<Select> kSelect{{
+    .name = "select",
+    .help = "what decides whether an input is kept: its own value, or a buffer of u32 flags",
+    .domain = Choice{{"threshold", "flags"}},
+    .fallback = "threshold",
+}};
+
+enum class Emit : uint8_t { kValues, kIndices };
+const Key<Emit> kEmit{{
+    .name = "emit",
+    .help = "what is written for a kept input",
+    .domain = Choice{{"values", "indices"}},
+    .fallback = "values",
+}};
+
 // The highest value stands in for inputs past the end, so no test may keep it.
 uint32_t keep_threshold(double keep) {
   return static_cast<uint32_t>(std::min(keep * 0x1p31, 0x1p31 - 1));
@@ -69,8 +85,22 @@ std::vector<Settings> large_appends(uint64_t size) {
 // Where the user's values repeat, so does the number of repeats that lie together.
 Leeway leeway_of(const AppendProblem& problem) {
   if (problem.ordered) return Leeway::kNone;
-  return problem.rule.per_item > 1 && !problem.input.elements ? Leeway::kOrderOfRepeats
-                                                              : Leeway::kOrderOfWords;
+  return problem.rule.per_item > 1 && (problem.emits_indices || !problem.input.elements)
+             ? Leeway::kOrderOfRepeats
+             : Leeway::kOrderOfWords;
+}
+
+Description description_of(const AppendProblem& problem) {
+  Description op{{.operation = Operation::kAppend,
+                  .ordered = problem.ordered,
+                  .by_flags = problem.by_flags,
+                  .emits_indices = problem.emits_indices,
+                  .varying = problem.rule.varying,
+                  .per_item = problem.rule.per_item,
+                  .groups_of = problem.groups_of.value_or(0)}};
+  op.allow({.count = problem.input.size, .capacity = problem.capacity});
+  if (!problem.by_flags) op.keep_below = problem.rule.keep_below;
+  return op;
 }
 
 }  // namespace
@@ -82,6 +112,8 @@ AppendProblem::AppendProblem(const Settings& settings)
       capacity(settings.find(kCapacity).value_or(input.size * rule.per_item)),
       groups_of(settings.find(kIndirectGroupsOf)),
       ordered(settings.get(kOrdered)),
+      by_flags(settings.get(kSelect) == Select::kFlags),
+      emits_indices(settings.get(kEmit) == Emit::kIndices),
       seed(settings.get(kSeed)) {
   if (input.size * rule.per_item > kMostElements) {
     throw BadSetting(
@@ -96,22 +128,27 @@ uint64_t AppendProblem::most_groups() const {
 
 ProblemShape AppendProblem::shape() const {
   constexpr uint32_t kAlwaysKept = 4;
+  constexpr uint32_t kFlagsBinding = 5;
   const uint64_t source_bytes = input.size * kWordBytes;
   ProblemShape shape{
       .ports = {{.name = "source",
                  .bytes = source_bytes,
-                 .least_bytes = source_bytes,
-                 .guard = kAlwaysKept},
+                 .least_bytes = by_flags && emits_indices ? 0 : source_bytes,
+                 .guard = kAlwaysKept,
+                 .element_bytes = kWordBytes},
                 {.name = "target",
                  .role = Role::kOutput,
                  .bytes = capacity * kWordBytes,
                  .least_bytes = std::min(total, capacity) * kWordBytes,
-                 .leeway = leeway_of(*this)},
+                 .leeway = leeway_of(*this),
+                 .element_bytes = kWordBytes},
                 {"total", Role::kOutput, kWordBytes, kWordBytes}},
       .items = input.size,
       .work = input.size + total,
       .host_bytes = input.host_bytes,
-      .description = fmt::format("{} inputs, {:g}% kept", count_text(input.size), keep * 100)};
+      .description = fmt::format("{} inputs, {:g}% kept", count_text(input.size), keep * 100),
+      .operation = description_of(*this),
+      .contract = contract()};
   if (rule.per_item > 1) {
     shape.description +=
         fmt::format(", {}{} slots each", rule.varying ? "1 to " : "", rule.per_item);
@@ -124,15 +161,28 @@ ProblemShape AppendProblem::shape() const {
     shape.ports.push_back({"visits", Role::kOutput, (most_groups() + 1) * kWordBytes, 0});
     shape.description += fmt::format(", indirect groups of {}", *groups_of);
   }
+  if (by_flags) {
+    shape.operation.buffers.flags = static_cast<BufferId>(shape.ports.size());
+    shape.ports.push_back({.name = "flags",
+                           .bytes = source_bytes,
+                           .least_bytes = source_bytes,
+                           .guard = kAlwaysKept,
+                           .element_bytes = kWordBytes,
+                           .binding = kFlagsBinding});
+    shape.description += ", by flags";
+  }
+  if (emits_indices) shape.description += ", emitting indices";
   shape.description += input.origin;
   return shape;
 }
 
 Contract AppendProblem::contract() const {
   return {.size = input.size,
-          .numbers = {{"capacity", capacity}, {"keep_below", rule.keep_below}},
+          .numbers = {{"capacity", capacity}, {"keep_below", by_flags ? 0 : rule.keep_below}},
           .macros = {{"BENCH_ORDERED", macro_flag(ordered)},
                      {"BENCH_PER_ITEM", std::to_string(rule.per_item)},
+                     {"BENCH_BY_FLAGS", macro_flag(by_flags)},
+                     {"BENCH_INDICES", macro_flag(emits_indices)},
                      {"BENCH_VARYING", macro_flag(rule.varying)},
                      {"BENCH_GROUPS_OF", std::to_string(groups_of.value_or(0))}}};
 }
@@ -144,11 +194,17 @@ std::unique_ptr<Problem> AppendProblem::shrunk(uint64_t factor) const {
   return counted(std::move(smaller));
 }
 
+std::unique_ptr<Problem> AppendProblem::with_fewer_inputs(uint64_t factor) const {
+  AppendProblem fewer = *this;
+  fewer.input.resize(input.size / factor);
+  return counted(std::move(fewer));
+}
+
 Primitive append_primitive() {
   return {.name = "append",
           .help = "packs the u32 inputs that pass a test behind a counter",
-          .parameters = with_value_file({&kSize, &kKeep, &kPerItem, &kVarying, &kIndirectGroupsOf,
-                                         &kOrdered, &kCapacity, &kSeed}),
+          .parameters = with_value_file({&kSize, &kKeep, &kSelect, &kEmit, &kPerItem, &kVarying,
+                                         &kIndirectGroupsOf, &kOrdered, &kCapacity, &kSeed}),
           .validate = validate_as<AppendProblem>,
           .make_problem = [](const Settings& settings,
                              const DeviceInfo&) { return counted(AppendProblem(settings)); },

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "model/primitive.hpp"
-#include "primitives/common/data_files.hpp"
+#include "primitives/inputs/data_files.hpp"
 
 namespace gpubench {
 
@@ -28,10 +28,11 @@ struct AppendProblem final : Problem {
   explicit AppendProblem(const Settings& settings);
 
   [[nodiscard]] ProblemShape shape() const override;
-  [[nodiscard]] Contract contract() const override;
+  [[nodiscard]] Contract contract() const;
   [[nodiscard]] std::unique_ptr<DataSet> data(uint32_t variation) const override;
   [[nodiscard]] uint32_t variations(Thoroughness thoroughness) const override;
   [[nodiscard]] std::unique_ptr<Problem> shrunk(uint64_t factor) const override;
+  [[nodiscard]] std::unique_ptr<Problem> with_fewer_inputs(uint64_t factor) const override;
 
   // The most groups that the dispatch arguments can ask for.
   [[nodiscard]] uint64_t most_groups() const;
@@ -42,6 +43,8 @@ struct AppendProblem final : Problem {
   uint64_t capacity;
   std::optional<uint32_t> groups_of;
   bool ordered;
+  bool by_flags;  // kernels get flags that say which values pass, and not the threshold
+  bool emits_indices;
   uint64_t seed;
   uint64_t total = 0;  // of the timed input, once it has been counted
 };

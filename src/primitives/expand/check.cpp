@@ -2,8 +2,8 @@
 
 #include <fmt/ranges.h>
 
-#include "primitives/common/claim_mask.hpp"
-#include "primitives/common/mismatches.hpp"
+#include "primitives/checks/claim_mask.hpp"
+#include "primitives/checks/mismatches.hpp"
 #include "primitives/expand/problem.hpp"
 
 namespace gpubench {

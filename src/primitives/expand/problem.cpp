@@ -2,10 +2,10 @@
 
 #include <algorithm>
 
-#include "primitives/common/large_layouts.hpp"
-#include "primitives/common/layout_settings.hpp"
-#include "primitives/common/parameters.hpp"
-#include "support/numeric.hpp"
+#include "base/numeric.hpp"
+#include "primitives/inputs/parameters.hpp"
+#include "primitives/layouts/large_layouts.hpp"
+#include "primitives/layouts/layout_settings.hpp"
 #include "support/text.hpp"
 
 namespace gpubench {
@@ -36,18 +36,27 @@ ProblemShape ExpandProblem::shape() const {
   std::string description = layout->text();
   if (ordered) description += ", ordered";
   if (written < layout->total()) description += ", capacity " + count_text(capacity);
-  return {
-      .ports = {{.name = "counts", .bytes = count_bytes, .least_bytes = count_bytes, .guard = 1},
-                {.name = "pairs",
-                 .role = Role::kOutput,
-                 .bytes = capacity * kPairBytes,
-                 .least_bytes = written * kPairBytes,
-                 .leeway = ordered ? Leeway::kNone : Leeway::kOrderOfPairs},
-                {"total", Role::kOutput, kWordBytes, kWordBytes}},
-      .items = written,
-      .work = layout->total() + layout->items(),
-      .host_bytes = count_bytes,
-      .description = description + layout->origin};
+  Description op{{.operation = Operation::kExpand, .ordered = ordered}};
+  op.allow({.count = layout->items(), .capacity = capacity});
+  return {.ports = {{.name = "counts",
+                     .bytes = count_bytes,
+                     .least_bytes = count_bytes,
+                     .guard = 1,
+                     .element_bytes = kWordBytes},
+                    {.name = "pairs",
+                     .role = Role::kOutput,
+                     .bytes = capacity * kPairBytes,
+                     .least_bytes = written * kPairBytes,
+                     .leeway = ordered ? Leeway::kNone : Leeway::kOrderOfPairs,
+                     .element_bytes = kPairBytes},
+                    {"total", Role::kOutput, kWordBytes, kWordBytes}},
+          .items = written,
+          .work = layout->total() + layout->items(),
+          .host_bytes = count_bytes,
+          .description = description + layout->origin,
+          .operation = op,
+          .longest = layout->largest(),
+          .contract = contract()};
 }
 
 Contract ExpandProblem::contract() const {
@@ -68,6 +77,12 @@ std::unique_ptr<Problem> ExpandProblem::shrunk(uint64_t factor) const {
   smaller->layout = std::make_shared<const Layout>(layout->shrunk(factor));
   smaller->capacity /= factor;
   return smaller;
+}
+
+std::unique_ptr<Problem> ExpandProblem::with_fewer_inputs(uint64_t factor) const {
+  auto fewer = std::make_unique<ExpandProblem>(*this);
+  fewer->layout = std::make_shared<const Layout>(layout->shrunk(factor));
+  return fewer;
 }
 
 Primitive expand_primitive() {

@@ -1,5 +1,5 @@
-#include "primitives/common/generated_values.hpp"
-#include "primitives/common/mismatches.hpp"
+#include "primitives/checks/mismatches.hpp"
+#include "primitives/folds/generated_values.hpp"
 #include "primitives/local_scan/problem.hpp"
 
 namespace gpubench {

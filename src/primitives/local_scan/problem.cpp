@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <bit>
 
-#include "support/numeric.hpp"
+#include "base/numeric.hpp"
 #include "support/text.hpp"
 
 namespace gpubench {
@@ -16,6 +16,7 @@ const Key<uint64_t> kThreads{{
     .help = "threads",
     .domain = Whole{.most = kMostThreads},
     .fallback = whole(1 << 16),
+    .role = ParameterRole::kSize,
 }};
 
 const Key<Scope> kScope{{
@@ -48,6 +49,7 @@ const Key<uint32_t> kRepeats{{
     .help = "scans in a thread's chain, each depending on the last",
     .domain = Whole{.least = 1, .most = 1 << 16},
     .fallback = whole(256),
+    .role = ParameterRole::kData,
 }};
 
 std::vector<Settings> awkward_thread_counts(std::span<const uint64_t> edges) {
@@ -62,9 +64,9 @@ std::vector<Settings> large_thread_counts(uint64_t size) {
 
 }  // namespace
 
-LocalScanProblem::LocalScanProblem(const Settings& settings, const DeviceInfo& device)
+LocalScan::LocalScan(const Settings& settings, const DeviceInfo& device)
     : size(settings.get(kThreads)),
-      fold(Fold::from(settings)),
+      fold(fold_of(settings)),
       mode(settings.get(kMode)),
       scope(settings.get(kScope)),
       repeats(settings.get(kRepeats)),
@@ -96,7 +98,8 @@ ProblemShape LocalScanProblem::shape() const {
               elements() == size ? "" : fmt::format(" {}x{}", columns, rows),
               Settings::name_of(kMode, mode),
               leading_lanes ? std::to_string(*leading_lanes) : "a scattered half", span,
-              Settings::name_of(kScope, scope), repeats)};
+              Settings::name_of(kScope, scope), repeats),
+          .contract = contract()};
 }
 
 Contract LocalScanProblem::contract() const {
@@ -122,7 +125,7 @@ Primitive local_scan_primitive() {
           .help = "the cost of one subgroup or group scan, as a building block",
           .parameters = {&kThreads, &kType, &kOp, &kMode, &kScope, &kActive, &kWidth, &kRepeats,
                          &kGroupSize, &kSubgroupSize, &kSeed},
-          .validate = [](const Settings& settings) { Fold::from(settings); },
+          .validate = [](const Settings& settings) { fold_of(settings); },
           .make_problem =
               [](const Settings& settings, const DeviceInfo& device) {
                 return std::make_unique<LocalScanProblem>(settings, device);

@@ -5,15 +5,19 @@
 namespace gpubench {
 
 ReduceProblem::ReduceProblem(const Settings& settings)
-    : fold(Fold::from(settings)), input(settings, fold), seed(settings.get(kSeed)) {}
+    : fold(fold_of(settings)), input(settings, fold), seed(settings.get(kSeed)) {}
 
 ProblemShape ReduceProblem::shape() const {
+  Description op{{.operation = Operation::kReduce, .fold = fold}};
+  op.allow({input.size});
   return {.ports = {source_port(fold, input.size), target_port(fold, 1)},
           .items = input.size,
           .work = input.size,
           .host_bytes = input.host_bytes,
           .description =
-              fmt::format("{} elements, {}", count_text(input.size), fold.text()) + input.origin};
+              fmt::format("{} elements, {}", count_text(input.size), fold.text()) + input.origin,
+          .operation = op,
+          .contract = contract()};
 }
 
 Contract ReduceProblem::contract() const {

@@ -1,5 +1,6 @@
 #include "primitives/scan/problem.hpp"
 
+#include "primitives/inputs/placement.hpp"
 #include "support/text.hpp"
 
 namespace gpubench {
@@ -15,13 +16,18 @@ const Key<Direction> kDirection{{
 }  // namespace
 
 ScanProblem::ScanProblem(const Settings& settings)
-    : fold(Fold::from(settings)),
+    : fold(fold_of(settings)),
       input(settings, fold),
       mode(settings.get(kMode)),
       direction(settings.get(kDirection)),
       seed(settings.get(kSeed)) {}
 
 ProblemShape ScanProblem::shape() const {
+  Description op{{.operation = Operation::kScan,
+                  .fold = fold,
+                  .exclusive = mode == Mode::kExclusive,
+                  .backward = direction == Direction::kBackward}};
+  op.allow({input.size});
   return {.ports = {source_port(fold, input.size), target_port(fold, input.size)},
           .items = input.size,
           .work = input.size,
@@ -29,7 +35,9 @@ ProblemShape ScanProblem::shape() const {
           .description = fmt::format("{} elements, {}, {}{}", count_text(input.size), fold.text(),
                                      Settings::name_of(kMode, mode),
                                      direction == Direction::kBackward ? ", backward" : "") +
-                         input.origin};
+                         input.origin,
+          .operation = op,
+          .contract = contract()};
 }
 
 Contract ScanProblem::contract() const {
@@ -57,14 +65,15 @@ std::unique_ptr<Problem> ScanProblem::shrunk(uint64_t factor) const {
 }
 
 Primitive scan_primitive() {
-  return {.name = "scan",
-          .help = "the running total at every element",
-          .parameters = with_value_file({&kSize, &kType, &kOp, &kMode, &kDirection, &kSeed}),
-          .validate = validate_as<ScanProblem>,
-          .make_problem = make_as<ScanProblem>,
-          .awkward_inputs = awkward_sizes,
-          .large_inputs = large_sizes,
-          .variants = scan_variants()};
+  return {
+      .name = "scan",
+      .help = "the running total at every element",
+      .parameters = with_value_file({&kSize, &kType, &kOp, &kMode, &kDirection, &kInPlace, &kSeed}),
+      .validate = validate_as<ScanProblem>,
+      .make_problem = make_as<ScanProblem>,
+      .awkward_inputs = awkward_sizes,
+      .large_inputs = large_sizes,
+      .variants = scan_variants()};
 }
 
 }  // namespace gpubench

@@ -1,8 +1,8 @@
 #pragma once
 
 #include "model/primitive.hpp"
-#include "primitives/common/fold_data.hpp"
-#include "primitives/common/parameters.hpp"
+#include "primitives/folds/fold_data.hpp"
+#include "primitives/inputs/parameters.hpp"
 
 namespace gpubench {
 
@@ -12,7 +12,7 @@ struct ScanProblem final : Problem, FoldPorts {
   explicit ScanProblem(const Settings& settings);
 
   [[nodiscard]] ProblemShape shape() const override;
-  [[nodiscard]] Contract contract() const override;
+  [[nodiscard]] Contract contract() const;
   [[nodiscard]] std::unique_ptr<DataSet> data(uint32_t variation) const override;
   [[nodiscard]] uint32_t variations(Thoroughness /*thoroughness*/) const override {
     return pattern_count(fold);

@@ -1,13 +1,14 @@
 #include "primitives/segmented/problem.hpp"
 
-#include "primitives/common/large_layouts.hpp"
-#include "primitives/common/layout_settings.hpp"
+#include "primitives/inputs/placement.hpp"
+#include "primitives/layouts/large_layouts.hpp"
+#include "primitives/layouts/layout_settings.hpp"
 
 namespace gpubench {
 namespace {
 
 void validate_segmented(const Settings& settings) {
-  Fold::from(settings);
+  fold_of(settings);
   validate_layout(settings);
   // Only a whole layout can say whether a file has the right number of values.
   if (names_value_file(settings)) std::ignore = SegmentedProblem(settings, std::nullopt);
@@ -17,7 +18,7 @@ void validate_segmented(const Settings& settings) {
 
 SegmentedProblem::SegmentedProblem(const Settings& settings, std::optional<Mode> mode)
     : segments(std::make_shared<const Layout>(make_layout(settings))),
-      fold(Fold::from(settings)),
+      fold(fold_of(settings)),
       input(settings, fold, segments->total()),
       scan(mode),
       seed(settings.get(kSeed)) {}
@@ -28,16 +29,24 @@ ProblemShape SegmentedProblem::shape() const {
   const uint64_t offsets = segments->offsets().size_bytes();
   std::string description = fmt::format("{}, {}", segments->text(), fold.text());
   if (scan) description += fmt::format(", {}", Settings::name_of(kMode, *scan));
+  Description op{{.operation = scan ? Operation::kSegmentedScan : Operation::kSegmentedReduce,
+                  .fold = fold,
+                  .exclusive = scan == Mode::kExclusive}};
+  op.allow({segments->total(), segments->items()});
   return {.ports = {source_port(fold, segments->total()),
                     target_port(fold, scan ? segments->total() : segments->items()),
                     {.name = "offsets",
                      .bytes = offsets,
                      .least_bytes = offsets,
-                     .guard = offset_guard}},
+                     .guard = offset_guard,
+                     .element_bytes = kWordBytes}},
           .items = segments->total(),
           .work = segments->total() + segments->items(),
           .host_bytes = offsets + input.host_bytes,
-          .description = description + segments->origin + input.origin};
+          .description = description + segments->origin + input.origin,
+          .operation = op,
+          .longest = segments->largest(),
+          .contract = contract()};
 }
 
 Contract SegmentedProblem::contract() const {
@@ -68,7 +77,8 @@ std::unique_ptr<Problem> SegmentedProblem::shrunk(uint64_t factor) const {
 Primitive segmented_scan_primitive() {
   return {.name = "segmented-scan",
           .help = "a scan that starts again with each segment of a layout",
-          .parameters = with_value_file(layout_parameters_and({&kType, &kOp, &kMode, &kSeed})),
+          .parameters =
+              with_value_file(layout_parameters_and({&kType, &kOp, &kMode, &kInPlace, &kSeed})),
           .validate = validate_segmented,
           .make_problem =
               [](const Settings& settings, const DeviceInfo&) {
@@ -76,7 +86,7 @@ Primitive segmented_scan_primitive() {
               },
           .awkward_inputs = awkward_layouts,
           .large_inputs = large_layouts,
-          .variants = segmented_scan_variants()};
+          .variants = segmented_variants(Operation::kSegmentedScan)};
 }
 
 Primitive segmented_reduce_primitive() {
@@ -90,7 +100,7 @@ Primitive segmented_reduce_primitive() {
               },
           .awkward_inputs = awkward_layouts,
           .large_inputs = large_layouts,
-          .variants = segmented_reduce_variants()};
+          .variants = segmented_variants(Operation::kSegmentedReduce)};
 }
 
 }  // namespace gpubench

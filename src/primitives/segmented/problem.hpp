@@ -1,7 +1,7 @@
 #pragma once
 
 #include "model/primitive.hpp"
-#include "primitives/common/fold_data.hpp"
+#include "primitives/folds/fold_data.hpp"
 
 namespace gpubench {
 
@@ -10,7 +10,7 @@ struct SegmentedProblem final : Problem, FoldPorts {
   SegmentedProblem(const Settings& settings, std::optional<Mode> mode);
 
   [[nodiscard]] ProblemShape shape() const override;
-  [[nodiscard]] Contract contract() const override;
+  [[nodiscard]] Contract contract() const;
   [[nodiscard]] std::unique_ptr<DataSet> data(uint32_t variation) const override;
   [[nodiscard]] uint32_t variations(Thoroughness /*thoroughness*/) const override {
     return pattern_count(fold);
@@ -26,7 +26,6 @@ struct SegmentedProblem final : Problem, FoldPorts {
 
 Primitive segmented_scan_primitive();
 Primitive segmented_reduce_primitive();
-std::vector<Variant> segmented_scan_variants();
-std::vector<Variant> segmented_reduce_variants();
+std::vector<Variant> segmented_variants(Operation operation);
 
 }  // namespace gpubench

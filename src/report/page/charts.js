@@ -46,9 +46,9 @@ function drawRanked(chosen) {
 }
 
 function drawSizes(chosen) {
-  const family = familyOf(chosen);
+  const family = chosen.family;
   const cases = chosen.run.cases
-    .filter((each) => each.ceiling && each.items > 0 && each.workload === chosen.workload && familyOf(each) === family)
+    .filter((each) => each.ceiling && each.items > 0 && each.workload === chosen.workload && each.family === family)
     .sort((a, b) => a.items - b.items);
   const datasets = [...groupBy(cases, (each) => each.label)].map(([label, own], index) =>
     curve(label, index, own, (each) => ({ x: each.items, y: each.bandwidth })));

@@ -28,12 +28,6 @@ const devices = groupBy(runs, (run) => run.device);
 for (const series of devices.values()) series.sort((a, b) => a.started.localeCompare(b.started));
 const latestRuns = [...devices.values()].map((series) => series.at(-1));
 
-// Problems that differ only in size belong to one curve.
-function familyOf(each) {
-  const settings = each.problem.slice(each.workload.length + 1).split(",");
-  return [each.workload, ...settings.filter((text) => !/^(size|items|rounds)=/.test(text))].join(" ");
-}
-
 function scaled(value, step, units) {
   let unit = 0;
   for (; value >= step && unit + 1 < units.length; ++unit) value /= step;
@@ -44,11 +38,10 @@ const timeText = (ns) => scaled(ns, 1000, [" ns", " \u00B5s", " ms", " s"]);
 const countText = (count) => scaled(count, 1024, ["", " Ki", " Mi", " Gi"]);
 const marked = (each, text) => (each.verdict === "ok" ? text : `${text} [${each.verdict}]`);
 
-// Powers of two as people write them, and no list of counts.
+const titles = new Map(runs.flatMap((run) => run.cases.map((each) => [each.problem, each.title])));
+
+// With powers of two as people write them.
 function problemText(problem) {
-  return problem
-    .replace(/(counts|distribution)=[^,]*,?/, "")
-    .replace(/[/,]$/, "")
-    .replace(/=(\d{4,})/g, (whole, digits) =>
-      Number.isInteger(Math.log2(digits)) ? `=2^${Math.log2(digits)}` : whole);
+  return titles.get(problem).replace(/=(\d{4,})/g, (whole, digits) =>
+    Number.isInteger(Math.log2(digits)) ? `=2^${Math.log2(digits)}` : whole);
 }

@@ -46,7 +46,7 @@ makeTable((each) => {
 // The report opens on the largest problem of the first workload.
 const firstCases = runs.find((run) => run.cases.length > 0)?.cases;
 if (firstCases) {
-  const family = firstCases.filter((each) => familyOf(each) === familyOf(firstCases[0]));
+  const family = firstCases.filter((each) => each.family === firstCases[0].family);
   choose(family.reduce((best, each) => (each.items > best.items ? each : best)));
 } else {
   element("summary").textContent = "These results hold no case.";

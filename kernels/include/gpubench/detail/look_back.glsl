@@ -47,6 +47,9 @@ struct GbTile {
 shared uint gb_s_unread_tiles[GB_LOOK_BACK_READERS];
 
 uint gb_slot_tag(uint run, uint state) { return run << 18 | state << 16; }
+
+// In place, a slot also holds a copy of the tile's own total, which no prefix replaces.
+uint gb_saved_total_word(uint tile) { return tile * GB_LOOK_BACK_SLOT_WORDS + 4; }
 #endif
 
 // Defined by the caller: the total that `tile` would publish. The whole group calls it.
@@ -54,23 +57,20 @@ GB_TYPE GB_FN(tile_total)(uint tile, out bool restarts);
 
 shared GB_TYPE GB_FN(s_read_totals)[GB_LOOK_BACK_READERS];
 
-void GB_FN(write_slot)(GbTile tile, uint state, GB_TYPE value) {
-  if (GB_LOOK_BACK_WITHHOLD(tile.index)) return;
+void GB_FN(write_words)(uint first, uint run, uint state, GB_TYPE value) {
   const uvec2 bits = gb_to_bits(value);
   [[unroll]] for (uint i = 0; i < gb_bit_width(value) / 16; ++i) {
     const uint piece = bits[i / 2] >> (i % 2 * 16) & 0xFFFF;
-    atomicStore(GB_LOOK_BACK_WORD(tile.index * GB_LOOK_BACK_SLOT_WORDS + i),
-                gb_slot_tag(tile.run, state) | piece, gl_ScopeDevice, 0, 0);
+    atomicStore(GB_LOOK_BACK_WORD(first + i), gb_slot_tag(run, state) | piece, gl_ScopeDevice, 0, 0);
   }
 }
 
-uint GB_FN(read_slot)(uint tile, uint run, out GB_TYPE value) {
+uint GB_FN(read_words)(uint first, uint run, out GB_TYPE value) {
   uvec2 bits = uvec2(0);
   uint in_any = 0;
   uint in_all = ~0u;
   [[unroll]] for (uint i = 0; i < gb_bit_width(GB_FN(identity)()) / 16; ++i) {
-    const uint word =
-        atomicLoad(GB_LOOK_BACK_WORD(tile * GB_LOOK_BACK_SLOT_WORDS + i), gl_ScopeDevice, 0, 0);
+    const uint word = atomicLoad(GB_LOOK_BACK_WORD(first + i), gl_ScopeDevice, 0, 0);
     bits[i / 2] |= (word & 0xFFFF) << (i % 2 * 16);
     in_any |= word;
     in_all &= word;
@@ -78,6 +78,36 @@ uint GB_FN(read_slot)(uint tile, uint run, out GB_TYPE value) {
   gb_from_bits(bits, value);
   const bool current = (in_any ^ in_all) >> 16 == 0 && (in_all ^ gb_slot_tag(run, 0)) >> 18 == 0;
   return current ? in_all >> 16 & 3 : GB_SLOT_MISSING;
+}
+
+void GB_FN(write_slot)(GbTile tile, uint state, GB_TYPE value) {
+  if (GB_LOOK_BACK_WITHHOLD(tile.index)) return;
+  GB_FN(write_words)(tile.index * GB_LOOK_BACK_SLOT_WORDS, tile.run, state, value);
+}
+
+uint GB_FN(read_slot)(uint tile, uint run, out GB_TYPE value) {
+  return GB_FN(read_words)(tile * GB_LOOK_BACK_SLOT_WORDS, run, value);
+}
+
+// The total of a tile that is late. The whole group calls it.
+GB_TYPE GB_FN(stand_in)(uint tile, uint run, out bool restarts) {
+  GB_TYPE total = GB_FN(tile_total)(tile, restarts);
+#ifdef GB_LOOK_BACK_IN_PLACE
+  // The tile's owner may have overwritten it meanwhile. But it saves its total before it does, so if
+  // that is still missing after these reads, they saw the tile whole.
+  memoryBarrierBuffer();
+  barrier();
+  if (gb_thread() == 0) {
+    GB_TYPE saved;
+    gb_s_unread_tiles[0] = GB_FN(read_words)(gb_saved_total_word(tile), run, saved);
+    GB_FN(s_read_totals)[0] = saved;
+  }
+  barrier();
+  const uint state = gb_s_unread_tiles[0];
+  if (state != GB_SLOT_MISSING) total = GB_FN(s_read_totals)[0];
+  barrier();
+#endif
+  return total;
 }
 
 // One subgroup folds the published slots from `unread` down to `stop`, a slot a lane. It leaves
@@ -135,6 +165,14 @@ void GB_FN(prefetch_slot)(uint tile) {
 void GB_FN(publish)(GbTile tile, GB_TYPE total) {
   const uint state = tile.index == 0 || tile.restarts ? GB_SLOT_PREFIX : GB_SLOT_TOTAL;
   if (gb_thread() == 0) GB_FN(write_slot)(tile, state, total);
+#ifdef GB_LOOK_BACK_IN_PLACE
+  // The last thread waits for the fence while the first ones look back, whose barrier then keeps the
+  // group's stores behind it.
+  if (gb_thread() == gl_WorkGroupSize.x - 1) {
+    GB_FN(write_words)(gb_saved_total_word(tile.index), tile.run, state, total);
+    memoryBarrierBuffer();
+  }
+#endif
 }
 
 // Returns what precedes the tile. The whole group calls it, after publishing.
@@ -147,7 +185,7 @@ GB_TYPE GB_FN(look_back)(GbTile tile, GB_TYPE total) {
 
     barrier();  // everyone has read the words that the next round overwrites
     bool restarts;
-    prefix = GB_FN(combine)(GB_FN(tile_total)(unread - 1, restarts), prefix);
+    prefix = GB_FN(combine)(GB_FN(stand_in)(unread - 1, tile.run, restarts), prefix);
     unread = restarts ? 0 : unread - 1;
   }
   if (gb_thread() == 0 && !tile.restarts) {

@@ -1,0 +1,106 @@
+// Gives each tile of a dispatch to one group. With LOOKS_BACK it also numbers the runs and binds the
+// look-back to args.tile_states: include it just before the scan.glsl that is to have that.
+//
+// The first line of args.tile_states holds a counter, from which each tile draws one ticket. A
+// ticket's low bits count the tiles and its high bits the runs, so the host need not tell one run
+// from the next, and a command buffer can be replayed.
+#extension GL_KHR_memory_scope_semantics : require
+#include "dispatch/sizes.glsl"
+
+// Defined by the kernel. The whole group calls run_tile.
+uint tiles_needed();
+void run_tile(uint tile);
+
+uint tile_count;
+
+// Tickets give out tiles in the order that groups ask, so that a tile's predecessors are already
+// running. Without them the result is the same, but slow on a device that starts groups out of order.
+bool tickets_give_tiles() {
+  return tile_count > 1 && (TICKETS != 0 || (LOOPS != 0 && tile_count > args.group_count));
+}
+
+#if LOOKS_BACK || LOOPS
+
+const uint TILE_BITS = 24;
+const uint TILE_MASK = (1u << TILE_BITS) - 1;
+const uint CLEARING_PERIOD = 1u << 31 - TILE_BITS;  // half the runs after which their numbers repeat
+
+uint own_ticket = 0;  // in thread 0
+shared uint s_ticket;
+
+#if LOOKS_BACK
+#ifndef GB_LOOK_BACK_SLOT_WORDS
+#define GB_LOOK_BACK_SLOT_WORDS 32
+#endif
+#define SLOT_WORD(index) Words(args.tile_states).at[LINE_BYTES / 4 + (index)]
+#define GB_LOOK_BACK_WORD(index) SLOT_WORD(index)
+// Nobody reads the last tile's slot.
+#define GB_LOOK_BACK_WITHHOLD(tile) (tile == tile_count - 1 || (tile & args.withhold_mask) == 1)
+#if IN_PLACE
+#define GB_LOOK_BACK_IN_PLACE
+#endif
+
+// A slot that fewer tiles have left unwritten would read as current once its run's number came
+// round again. So each run zeroes a share of the unused slots.
+void clear_unused_slots(uint run) {
+  const uint words = min(GB_LOOK_BACK_SLOT_WORDS, IN_PLACE != 0 ? 8 : 4);
+  const uint unused = tile_count - 1;
+  [[dont_unroll]] for (uint slot = unused + (run - unused) % CLEARING_PERIOD; slot < args.slot_count;
+                       slot += CLEARING_PERIOD) {
+    [[unroll]] for (uint i = 0; i < words; ++i) {
+      atomicStore(SLOT_WORD(slot * GB_LOOK_BACK_SLOT_WORDS + i), 0u, gl_ScopeDevice, 0, 0);
+    }
+  }
+}
+#endif
+
+void share_ticket() {
+  if (gb_thread() != 0) return;
+  s_ticket = own_ticket;
+  if ((own_ticket & TILE_MASK) != tile_count - 1 || tile_count == 1) return;
+  // That was the run's last ticket, so the next run's come next.
+  atomicAdd(Words(args.tile_states).at[0], (1u << TILE_BITS) - tile_count);
+#if LOOKS_BACK
+  clear_unused_slots(own_ticket >> TILE_BITS);
+#endif
+}
+
+uint claim_tile() {
+  // A lone tile waits for nobody, and so needs no ticket.
+  const bool draws = LOOKS_BACK != 0 ? tile_count > 1 : tickets_give_tiles();
+  if (draws && gb_thread() == 0) own_ticket = atomicAdd(Words(args.tile_states).at[0], 1);
+  if (!tickets_give_tiles()) return group_index();
+  share_ticket();
+  barrier();
+  return s_ticket & TILE_MASK;
+}
+
+// Call this once the tile's loads are under way, which hides the wait for the ticket. Thread 0 may
+// then use run_number, and the others after a barrier.
+void await_ticket() {
+  if (!tickets_give_tiles()) share_ticket();
+}
+
+uint run_number() { return s_ticket >> TILE_BITS; }
+
+#else
+
+uint claim_tile() { return group_index(); }
+
+#endif
+
+void run_tiles() {
+  tile_count = COUNT_ON_DEVICE != 0 ? max(tiles_needed(), 1) : args.group_count;
+  if (group_index() >= min(tile_count, args.group_count)) return;
+#if LOOPS
+  // Each group draws one ticket, and each of the first tiles one more, which makes one for every tile.
+  for (;;) {
+    const uint tile = claim_tile();
+    run_tile(tile);
+    if (tile + args.group_count >= tile_count) break;
+    barrier();  // before the next tile overwrites shared memory
+  }
+#else
+  run_tile(claim_tile());
+#endif
+}

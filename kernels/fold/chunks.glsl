@@ -1,0 +1,82 @@
+// Wide loads from args.source, and stores to a scan's args.target. The plan's Chunk is the vector of
+// values that one load brings.
+//
+// Elements are numbered by position, which counts from the cache line in which the source starts, so
+// that chunks are aligned wherever that is. A chunk that holds part of the source can be read whole.
+#include "dispatch/sizes.glsl"
+#include "fold/fold.glsl"
+
+const uint CHUNK_SIZE = Chunk(0).length();
+const uint CHUNKS_PER_LINE = LINE_BYTES / 16;
+
+layout(buffer_reference, buffer_reference_align = 16) ONLY_READ buffer InChunks { Chunk at[]; };
+layout(buffer_reference, buffer_reference_align = 16) writeonly buffer OutChunks { Chunk at[]; };
+
+uint source_begin() { return ELEMENTS_BEFORE(args.source, VALUE_BYTES); }
+uint source_end() { return source_begin() + input_size; }
+
+// The addresses of position 0.
+uvec2 source_origin() { return LINE_OF(args.source); }
+uvec2 target_origin() {
+  return ANY_ALIGNMENT != 0 ? address_of(args.target, -int(source_begin()), VALUE_BYTES) : args.target;
+}
+
+// Whether the target's chunks are aligned as well. If not, its elements are stored one by one.
+bool target_is_aligned() { return ANY_ALIGNMENT == 0 || target_origin().x % 16 == 0; }
+
+VALUE source_at(uint position) { return InValues(source_origin()).at[position]; }
+Chunk source_chunk(uint chunk) { return InChunks(source_origin()).at[chunk]; }
+
+VALUE fold_chunk(Chunk values) {
+  VALUE total = values[0];
+  [[unroll]] for (uint i = 1; i < CHUNK_SIZE; ++i) total = fold_combine(total, values[i]);
+  return total;
+}
+
+// The whole group folds the positions [begin, end), one at a time. This is for fallbacks, which run
+// while the group's own tile fills the registers.
+VALUE fold_range(uint begin, uint end) {
+  VALUE total = fold_identity();
+  [[dont_unroll]] for (uint first = begin; first < end; first += GROUP_SIZE) {
+    const uint position = first + gb_thread();
+    if (position < end) total = fold_combine(total, source_at(position));
+  }
+  return fold_group_reduce(total);
+}
+
+// Elements outside [begin, end) become the identity.
+Chunk clip(Chunk values, uint chunk, uint begin, uint end) {
+  [[unroll]] for (uint i = 0; i < CHUNK_SIZE; ++i) {
+    values[i] = mix(fold_identity(), values[i], chunk * CHUNK_SIZE + i - begin < end - begin);
+  }
+  return values;
+}
+
+bool lies_within(uint chunk, uint begin, uint end) {
+  return chunk * CHUNK_SIZE >= begin && chunk < end / CHUNK_SIZE;
+}
+
+// Reads a chunk that may reach outside the positions [begin, end), which count as the identity.
+Chunk load_clipped(uint chunk, uint begin, uint end) {
+  Chunk values = Chunk(fold_identity());
+  if (lies_within(chunk, begin, end)) {
+    values = source_chunk(chunk);
+  } else {
+    [[unroll]] for (uint i = 0; i < CHUNK_SIZE; ++i) {
+      const uint position = chunk * CHUNK_SIZE + i;
+      if (position >= begin && position < end) values[i] = source_at(position);
+    }
+  }
+  return values;
+}
+
+void store_clipped(uint chunk, uint begin, uint end, Chunk values) {
+  if (lies_within(chunk, begin, end) && target_is_aligned()) {
+    OutChunks(target_origin()).at[chunk] = values;
+  } else {
+    [[unroll]] for (uint i = 0; i < CHUNK_SIZE; ++i) {
+      const uint position = chunk * CHUNK_SIZE + i;
+      if (position >= begin && position < end) Values(target_origin()).at[position] = values[i];
+    }
+  }
+}

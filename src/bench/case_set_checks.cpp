@@ -1,0 +1,132 @@
+// The part of CaseSet that runs the jobs and judges their outputs.
+#include <chrono>
+
+#include "base/fingerprint.hpp"
+#include "bench/case_set.hpp"
+#include "bench/loop_probe.hpp"
+#include "support/log.hpp"
+#include "support/text.hpp"
+
+namespace gpubench {
+
+Repeats usual_repeats(const Variant& variant, uint32_t checked_runs) {
+  // 400 runs miss a random fault of one run in fifty about once in 3,000 tries.
+  constexpr uint32_t kMoreForUsers = 8;
+  // `verify` and the tests repeat the built-in kernels, which on a software driver takes seconds a
+  // run.
+  if (!variant.custom) return {0, checked_runs, kNsPerSecond / 4};
+  return {checked_runs, kMoreForUsers * checked_runs, 2 * kNsPerSecond};
+}
+
+void CaseSet::fail_as_wrong(Case& each, const std::string& reason) {
+  // The built-in variants know their loops, and are skipped before they run. On a small input,
+  // loops so long are the kernel's own fault.
+  const auto steps = device_.info().limits.loop_steps;
+  const bool may_be_cut = steps && shape_.work > *steps / 16 && each.spec->variant->custom;
+  if (may_be_cut && driver_cuts_loops(device_, *workspace_, each.plan)) {
+    workspace_->poison_all();
+    throw Unsupported(
+        "the output cannot be judged: this driver ends a thread's loops after {} steps in all, and "
+        "the kernel reached that. Use a smaller input, or another driver",
+        count_text(*steps));
+  }
+  workspace_->poison_all();
+  each.result.fail(Status::kWrong, reason);
+  const auto is_spirv = [](const Pass& pass) { return pass.kernel.source.ends_with(".spv"); };
+  if (may_be_cut && std::ranges::any_of(each.plan.passes, is_spirv)) {
+    each.result.warnings.push_back(
+        fmt::format("if a thread's loops take over {} steps in all, this driver cuts them short",
+                    count_text(*steps)));
+  }
+}
+
+bool CaseSet::is_right_at_times(Case& each) {
+  constexpr int kMoreRuns = 3;
+  for (int run = 0; run < kMoreRuns; ++run) {
+    if (!workspace_->checked_run(*each.job)) return true;
+  }
+  return false;
+}
+
+void CaseSet::check_timed_input() {
+  const LoggedPhase phase("checking");
+  for_each_ok([&](Case& each) {
+    if (!run_check_) {
+      workspace_->load(problem_->data(0));
+      run_check_.emplace(device_, *workspace_);
+    }
+    each.result.input_fingerprint = fingerprint_text(workspace_->input_fingerprint());
+    try {
+      if (const Fault fault = workspace_->checked_run(*each.job)) {
+        fail_as_wrong(each, is_right_at_times(each)
+                                ? "intermittent: right on a later run, but on the first, " + *fault
+                                : *fault);
+        return;
+      }
+      run_check_->accept();
+      ++each.right_runs;
+    } catch (const Unjudgeable& doubt) {
+      each.doubt = doubt.what();
+    }
+  });
+}
+
+bool CaseSet::check_latest_run(Case& each, const IdleWork& while_idle) {
+  RunCheck& check = run_check_.value();
+  Fault fault;
+  try {
+    if (!check.recognises()) while_idle([&] { fault = check.check_on_host(*each.job); });
+  } catch (const Unjudgeable& doubt) {
+    each.doubt = doubt.what();
+    return false;
+  }
+  if (fault) {
+    each.result.fail(
+        Status::kWrong,
+        fmt::format("intermittent: after {} right run{} on the same input, {}",
+                    count_text(each.right_runs), each.right_runs == 1 ? "" : "s", *fault));
+    return false;
+  }
+  ++each.right_runs;
+  return true;
+}
+
+void CaseSet::repeat(const std::function<Repeats(const Variant&)>& repeats_of) {
+  const LoggedPhase phase("repeating");
+  for_each_ok([&](Case& each) {
+    if (each.doubt) return;
+    const Repeats repeats = repeats_of(*each.spec->variant);
+    const auto end = std::chrono::steady_clock::now() +
+                     std::chrono::duration<double, std::nano>(repeats.patience_ns);
+    workspace_->poison_all();
+    for (uint32_t run = 0;
+         run < repeats.fewest || (run < repeats.most && std::chrono::steady_clock::now() < end);
+         ++run) {
+      throw_if_interrupted();
+      each.job->run(workspace_->poison_results());
+      if (!check_latest_run(each, [](const auto& work) { work(); })) return;
+    }
+  });
+}
+
+void CaseSet::check_other_inputs(Thoroughness thoroughness) {
+  const LoggedPhase phase("checking other inputs");
+  run_check_.reset();
+  for (uint32_t variation = 1; problem_ && variation < problem_->variations(thoroughness);
+       ++variation) {
+    bool loaded = false;
+    for_each_ok([&](Case& each) {
+      if (!std::exchange(loaded, true)) workspace_->load(problem_->data(variation));
+      const Fault fault = workspace_->checked_run(*each.job);
+      if (!fault) return;
+      const std::string_view trait = workspace_->data().trait();
+      fail_as_wrong(each, fmt::format("on a later run with a different input{}, {}",
+                                      trait.empty() ? "" : fmt::format(" ({})", trait), *fault));
+    });
+  }
+  for_each_ok([](const Case& each) {
+    if (each.doubt) throw Unsupported("{}", *each.doubt);
+  });
+}
+
+}  // namespace gpubench

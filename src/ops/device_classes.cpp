@@ -1,0 +1,128 @@
+#include "ops/device_classes.hpp"
+
+#include <algorithm>
+#include <set>
+
+#include "base/fingerprint.hpp"
+#include "base/numeric.hpp"
+
+namespace gpubench {
+namespace {
+
+// From the least that Vulkan allows. One lane stands for no subgroup operations.
+constexpr std::array<uint32_t, 4> kClassGroupSizes{128, 256, 512, 1024};
+constexpr std::array<uint32_t, 3> kClassSharedBytes{16 * kKiB, 32 * kKiB, 48 * kKiB};
+constexpr std::array<uint32_t, 7> kClassLanes{1, 4, 8, 16, 32, 64, 128};
+constexpr uint32_t kNvidiaLanes = 32;
+constexpr uint32_t kMostSoftwareLanes = 16;
+
+uint32_t class_below(uint64_t limit, std::span<const uint32_t> classes) {
+  return *std::prev(std::max(std::ranges::upper_bound(classes, limit), classes.begin() + 1));
+}
+
+uint32_t lanes_of(const DeviceInfo& device) {
+  return device.features.contains(Feature::kSubgroups) ? device.identity.subgroup_size : 1;
+}
+
+// Whether the family's shapes suit the device. Any other gets those of kOther.
+bool is_usual(const DeviceInfo& device) {
+  if (family_of(device) == DeviceFamily::kSoftware) return lanes_of(device) <= kMostSoftwareLanes;
+  return family_of(device) == DeviceFamily::kOther ||
+         (lanes_of(device) == kNvidiaLanes && device.limits.group_size == kClassGroupSizes.back() &&
+          device.limits.shared_bytes == kClassSharedBytes.back());
+}
+
+DeviceInfo stand_in(DeviceFamily family, uint32_t lanes, uint32_t group_size,
+                    uint32_t shared_bytes) {
+  DeviceInfo device{.identity = {.type = family == DeviceFamily::kSoftware ? DeviceType::kCpu
+                                                                           : DeviceType::kOther,
+                                 .vendor_id = family == DeviceFamily::kNvidia ? kNvidiaVendorId : 0,
+                                 .subgroup_size = lanes},
+                    .limits = {.group_size = group_size,
+                               .groups_x = UINT16_MAX,
+                               .groups_y = UINT16_MAX,
+                               .shared_bytes = shared_bytes,
+                               .least_subgroup_size = lanes,
+                               .most_subgroup_size = lanes},
+                    .features = {Feature::kInt64, Feature::kFloat64, Feature::kSubgroupInt64}};
+  if (lanes > 1) device.features.insert(Feature::kSubgroups);
+  return device;
+}
+
+}  // namespace
+
+DeviceFamily family_of(const DeviceInfo& device) {
+  if (device.is_software()) return DeviceFamily::kSoftware;
+  return device.identity.vendor_id == kNvidiaVendorId ? DeviceFamily::kNvidia
+                                                      : DeviceFamily::kOther;
+}
+
+std::vector<DeviceInfo> device_classes(DeviceFamily family) {
+  std::vector<DeviceInfo> classes;
+  for (const uint32_t lanes : kClassLanes) {
+    for (const uint32_t group_size : kClassGroupSizes) {
+      for (const uint32_t shared_bytes : kClassSharedBytes) {
+        DeviceInfo device = stand_in(family, lanes, group_size, shared_bytes);
+        if (!is_usual(device)) continue;
+        classes.push_back(device);
+        device.features.insert(Feature::kInt64Atomics);
+        classes.push_back(device);
+      }
+    }
+  }
+  return classes;
+}
+
+DeviceInfo within_class(DeviceInfo device) {
+  DeviceLimits& limits = device.limits;
+  uint64_t threads = limits.group_size;
+  if (limits.can_pin_subgroups()) {
+    threads =
+        std::min(threads, uint64_t{limits.pinned_subgroups_per_group} * limits.least_subgroup_size);
+  }
+  limits.group_size = class_below(threads, kClassGroupSizes);
+  limits.shared_bytes = class_below(limits.shared_bytes, kClassSharedBytes);
+  if (!is_usual(device)) {
+    device.identity.type = DeviceType::kOther;
+    device.identity.vendor_id = 0;
+  }
+  return device;
+}
+
+Plan plan_for_class(const Description& op, const DeviceInfo& device, const Settings& options,
+                    size_t operands) {
+  try {
+    Planner planner(device, options, operands);
+    plan_operation(op, planner);
+    return std::move(planner).finish();
+  } catch (const Unsupported&) {
+    if (options.values().empty()) throw;
+    return plan_for_class(op, device, {}, operands);
+  }
+}
+
+std::vector<Kernel> kernels_for_classes(Description op, std::span<const DeviceInfo> classes,
+                                        const Settings& options) {
+  // Some kernels serve only where the most is as small as the usual sizes.
+  constexpr uint64_t kNotSmall = 1 << 17;
+  std::set<Kernel> kernels;
+  for (const uint64_t count : {op.usual.count, std::max(op.usual.count, kNotSmall)}) {
+    op.most = {count, op.usual.segments, op.usual.capacity};
+    for (const DeviceInfo& device : classes) {
+      const Plan plan = plan_for_class(op, device, options, 0);
+      for (const auto* passes : {&plan.passes, &plan.reset}) {
+        for (const Pass& pass : *passes) kernels.insert(pass.kernel);
+      }
+    }
+  }
+  return {kernels.begin(), kernels.end()};
+}
+
+uint64_t kernel_key(const Kernel& kernel) {
+  std::string text = kernel.source;
+  for (const auto& [name, value] : kernel.defines) text += fmt::format("\n{}={}", name, value);
+  for (const ArgumentType& argument : kernel.arguments) text += "\n" + argument.name;
+  return hash_of(text);
+}
+
+}  // namespace gpubench

@@ -1,0 +1,113 @@
+#include "ops/merge_path.hpp"
+
+#include <algorithm>
+#include <bit>
+
+#include "base/numeric.hpp"
+#include "ops/tuning.hpp"
+
+namespace gpubench {
+namespace {
+
+// A tile's loads start at a cache line, which may lie this many elements before its own.
+constexpr uint64_t kAlignment = 32;
+
+double mean_length(const Description& op) {
+  if (op.usual.segments == 0) return 0;
+  return static_cast<double>(op.usual.count) / static_cast<double>(op.usual.segments);
+}
+
+uint64_t path_steps(const Description& op, uint64_t end_steps) {
+  return op.usual.count + op.usual.segments * end_steps;
+}
+
+TileShape plan_shape(const Description& op, Planner& planner, TunedKernel kernel,
+                     uint64_t shared_per_item) {
+  const uint64_t bytes = op.fold.bytes();
+  const TileShape preferred =
+      tuned_shape(kernel, planner.device(), path_steps(op, 1), bytes, mean_length(op));
+  return plan_tile(planner, preferred, shared_per_item, 3 * bytes + kWordBytes);
+}
+
+GroupCount cut_path(Planner& planner, uint64_t tile_steps, uint64_t end_steps) {
+  planner.define("ALIGNMENT", kAlignment);
+  planner.define("END_STEPS", end_steps);
+  planner.edge(tile_steps);
+  return {.per_input = 1, .per_segment = end_steps, .per_group = tile_steps};
+}
+
+// For the kernels that hold a whole tile at once.
+Tiling held_tiles(const Description& op, Planner& planner, std::string source, TileShape tile) {
+  constexpr double kMeanLengthWorthAPass = 64;
+  constexpr uint64_t kTilesWorthAPass = 6000;
+  // Among fewer segments, a group's own search takes two steps, both in the cache.
+  constexpr uint64_t kSegmentsWorthAPass = 1024;
+  const GroupCount tiles = cut_path(planner, tile.size() - kAlignment, 1);
+  planner.define("TILE_STEPS", tiles.per_group);
+  const bool stores_cuts = mean_length(op) >= kMeanLengthWorthAPass &&
+                           tiles.at(op.usual) > kTilesWorthAPass &&
+                           op.usual.segments > kSegmentsWorthAPass;
+  return {std::move(source), tiles, stores_cuts};
+}
+
+Tiling plan_scan_tiles(const Description& op, Planner& planner) {
+  const TileShape tile = plan_shape(op, planner, TunedKernel::kSegmentedScan, 0);
+  return held_tiles(op, planner, "segmented/balanced_scan.comp", tile);
+}
+
+Tiling plan_tree_tiles(const Description& op, Planner& planner) {
+  const TileShape tile =
+      plan_shape(op, planner, TunedKernel::kSegmentedReduce, divide_up(op.fold.bytes(), 3));
+  planner.define("Chunk", glsl_type(op.fold.type, 4));
+  planner.define("TREE_LEVELS", (std::bit_width(tile.size()) - 1) / 2);
+  return held_tiles(op, planner, "segmented/tree_reduce.comp", tile);
+}
+
+// A step's batch of segments and its block of elements should run out at about the same time.
+uint32_t segments_beside(const Description& op, uint32_t items_per_thread) {
+  constexpr uint32_t kMostInRegisters = 16;
+  const uint32_t items = std::min(items_per_thread, kMostInRegisters);
+  if (mean_length(op) < 1.25) return items;
+  return items / (mean_length(op) < 4 ? 2 : 4);
+}
+
+Tiling plan_stream_tiles(const Description& op, Planner& planner,
+                         std::vector<Argument>& arguments) {
+  // Longer tiles could outlast the patience of a group that waits for them.
+  constexpr uint64_t kMostBlocks = 64;
+  constexpr uint64_t kLateTilesPerLookBack = 32;
+
+  const uint64_t bytes = op.fold.bytes();
+  const TileShape block = plan_shape(op, planner, TunedKernel::kStreamedReduce, bytes + bytes / 4);
+  const uint32_t segments =
+      planner.option(kSegmentsPerThread, segments_beside(op, block.items_per_thread));
+  planner.define("SEGMENTS_PER_THREAD", segments);
+  // With small batches, a tile of nothing but ends would take far longer than the others. More
+  // than two steps for an end could overflow the path.
+  const uint64_t end_steps = block.items_per_thread >= 4 * segments ? 2 : 1;
+
+  // Tiles last so long that a last, partial wave of them would leave the device idle.
+  const uint64_t blocks = std::max<uint64_t>(divide_up(path_steps(op, end_steps), block.size()), 1);
+  const uint64_t most_tiles =
+      round_up(divide_up(blocks, kMostBlocks), resident_streams(planner.device()));
+  const uint64_t blocks_per_tile =
+      planner.option(kBlocksPerTile, static_cast<uint32_t>(divide_up(blocks, most_tiles)));
+  // A stand-in for a late tile reads it an element a thread.
+  planner.require_loop(blocks_per_tile * block.items_per_thread * kLateTilesPerLookBack);
+  // It follows the number of multiprocessors, which a kernel compiled ahead of time cannot know.
+  arguments.push_back({"tile_steps", blocks_per_tile * block.size()});
+  planner.define("TILE_STEPS", "args.tile_steps");
+  return {"segmented/stream_reduce.comp",
+          cut_path(planner, blocks_per_tile * block.size(), end_steps)};
+}
+
+}  // namespace
+
+// Of the lengths, a plan uses only their number and their total, which a caller always knows.
+Tiling plan_tiling(const Description& op, Planner& planner, std::vector<Argument>& arguments) {
+  if (op.scans()) return plan_scan_tiles(op, planner);
+  const bool streams = planner.option(kStreams, mean_length(op) < kStreamedMeanLength);
+  return streams ? plan_stream_tiles(op, planner, arguments) : plan_tree_tiles(op, planner);
+}
+
+}  // namespace gpubench

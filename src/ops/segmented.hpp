@@ -1,0 +1,30 @@
+#pragma once
+
+#include "ops/description.hpp"
+#include "ops/merge_path.hpp"
+
+namespace gpubench {
+
+inline const Key<bool> kStoredCuts{{
+    .name = "stored_cuts",
+    .help = "a first pass finds the tiles' segments, in place of a search in each group",
+    .domain = Flag{},
+    .tunings = {false, true},
+}};
+
+inline const Key<bool> kPerSegment{{
+    .name = "per_segment",
+    .help = "a group for each segment in place of tiles, which is quicker for tiny problems",
+    .domain = Flag{},
+    .samples = {false},
+}};
+
+// Defines the macros of any segmented kernel, and returns its arguments.
+std::vector<Argument> plan_segments(const Description& op, Planner& planner);
+
+// A group for each segment, of which none is longer than `longest`.
+void dispatch_per_segment(Planner& planner, uint64_t longest, std::vector<Argument> arguments);
+
+void plan_balanced_segments(const Description& op, Planner& planner);
+
+}  // namespace gpubench

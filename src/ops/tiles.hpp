@@ -1,0 +1,39 @@
+// The host's side of kernels/dispatch/tiles.glsl.
+#pragma once
+
+#include <vector>
+
+#include "ops/description.hpp"
+#include "ops/tuning.hpp"
+#include "plan/options.hpp"
+
+namespace gpubench {
+
+inline const Key<bool> kTickets{{
+    .name = "tickets",
+    .help = "groups draw their tiles from a counter, for devices that start them out of order",
+    .domain = Flag{},
+    .tunings = {false, true},
+}};
+
+inline const Key<uint32_t> kLoopingGroups{{
+    .name = "looping_groups",
+    .help = "with a count on the device: the most groups, which loop over any further tiles",
+    .domain = Whole{.least = 1, .most = 1 << 20},
+    .samples = wholes(3),
+}};
+
+// `own`, between the options that every tuned variant has.
+Parameters with_tile_options(const Parameters& own);
+
+enum class TileOrder : uint8_t {
+  kAny,
+  kLookBack,
+  kLastGathers,  // the last tile reads all the others' slots, and there is a group for every tile
+};
+
+// Dispatches a kernel whose groups take so many tiles. It sets the pass's groups.
+void dispatch_tiles(const Description& op, Planner& planner, PassSpec pass, GroupCount tiles,
+                    TileOrder order);
+
+}  // namespace gpubench

@@ -1,0 +1,105 @@
+#include "ops/tuning.hpp"
+
+#include <algorithm>
+#include <array>
+
+#include "base/numeric.hpp"
+#include "ops/device_classes.hpp"
+
+namespace gpubench {
+namespace {
+
+struct TuningRow {
+  TunedKernel kernel;
+  DeviceFamily device;
+  uint64_t from_bytes;          // of input
+  TileShape shape;              // for 32-bit elements
+  double from_mean_length = 0;  // of the segments
+};
+
+using enum TunedKernel;
+using enum DeviceFamily;
+
+// The last row that matches wins. The NVIDIA rows were measured on an H100 and an H200.
+// clang-format off
+constexpr auto kTuning = std::to_array<TuningRow>({
+    {kScan,            kNvidia,          0, { 512,  8}},
+    {kScan,            kNvidia,   2 * kMiB, { 512, 16}},
+    {kScan,            kNvidia,   6 * kMiB, { 256, 36}},
+    {kScan,            kNvidia, 256 * kMiB, { 256, 48}},
+    {kReduce,          kNvidia,          0, { 512, 16}},
+    {kReduce,          kNvidia, 256 * kMiB, {1024, 16}},
+    {kAppend,          kNvidia,          0, { 256,  8}},
+    {kAppend,          kNvidia,  32 * kMiB, { 512, 12}},
+    {kOrderedAppend,   kNvidia,          0, { 512,  8}},
+    {kOrderedAppend,   kNvidia,   2 * kMiB, { 512, 16}},
+    {kOrderedAppend,   kNvidia,  32 * kMiB, { 512, 28}},
+    {kExpand,          kNvidia,          0, { 256,  4}},
+    {kOrderedExpand,   kNvidia,          0, { 256,  4}},
+    {kSegmentedScan,   kNvidia,          0, { 256,  8}},
+    {kSegmentedScan,   kNvidia,   4 * kMiB, { 256, 16}},
+    {kSegmentedScan,   kNvidia,  32 * kMiB, { 256, 32},  8},
+    {kSegmentedReduce, kNvidia,          0, { 256, 16}},
+    {kSegmentedReduce, kNvidia,  16 * kMiB, { 256, 28}, 64},
+    {kStreamedReduce,  kNvidia,          0, {  32, 16}},
+    {kStreamedReduce,  kOther,           0, {  64, 12}},
+});
+// clang-format on
+
+// Within every device's limits and registers.
+constexpr TileShape kGpuShape{256, 12};
+// A software driver pays for each barrier by the thread, and compiles long kernels slowly.
+constexpr TileShape kSoftwareShape{64, 16};
+
+// A device that does not say is taken to be mid-sized.
+uint32_t multiprocessors_of(const DeviceInfo& device) {
+  return device.limits.multiprocessors.value_or(48);
+}
+
+}  // namespace
+
+TileShape tuned_shape(TunedKernel kernel, const DeviceInfo& device, uint64_t size,
+                      uint64_t element_bytes, double mean_length) {
+  TileShape shape = device.is_software() ? kSoftwareShape : kGpuShape;
+  for (const TuningRow& row : kTuning) {
+    if (row.kernel == kernel && row.device == family_of(device) &&
+        size * element_bytes >= row.from_bytes && mean_length >= row.from_mean_length) {
+      shape = row.shape;
+    }
+  }
+  // Wider elements fill the same registers with fewer items.
+  shape.items_per_thread =
+      static_cast<uint32_t>(round_up(shape.items_per_thread * kWordBytes / element_bytes, 4));
+  return shape;
+}
+
+TileShape plan_tile(Planner& planner, TileShape preferred, uint64_t shared_per_item,
+                    uint64_t shared_per_subgroup) {
+  TileShape shape;
+  shape.items_per_thread = planner.option(kItemsPerThread, preferred.items_per_thread);
+  // A bit mask over the items counts as well.
+  const uint64_t per_thread =
+      shape.items_per_thread * shared_per_item + divide_up(shape.items_per_thread, 8);
+  shape.group_size = planner.group_size(preferred.group_size, per_thread, shared_per_subgroup);
+  planner.define("ITEMS_PER_THREAD", shape.items_per_thread);
+
+  if (planner.option(kShuffleScans, family_of(planner.device()) == kNvidia))
+    planner.define("GB_SLOW_SCAN_INSTRUCTIONS", 1);
+  planner.tile_edges(shape.size());
+  return shape;
+}
+
+uint64_t resident_streams(const DeviceInfo& device) {
+  // Shared memory allows an NVIDIA multiprocessor 18 to 20.
+  constexpr uint64_t kPerMultiprocessor = 18;
+  return kPerMultiprocessor * multiprocessors_of(device);
+}
+
+uint64_t resident_groups(const DeviceInfo& device, uint32_t threads) {
+  constexpr uint64_t kThreadsPerMultiprocessor = 2048;
+  return kThreadsPerMultiprocessor / threads * multiprocessors_of(device);
+}
+
+bool starts_groups_in_order(const DeviceInfo& device) { return family_of(device) == kNvidia; }
+
+}  // namespace gpubench

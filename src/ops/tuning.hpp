@@ -1,0 +1,64 @@
+// The default shapes of the tuned variants, apart from their algorithms.
+#pragma once
+
+#include <cstdint>
+
+#include "plan/planner.hpp"
+
+namespace gpubench {
+
+inline const Key<uint32_t> kItemsPerThread{{
+    .name = "items_per_thread",
+    .help = "inputs that a thread holds at once",
+    .domain = Whole{.least = 4, .most = 64, .multiple_of = 4},
+    .samples = wholes(4, 12, 16, 32),
+    .tunings = wholes(4, 8, 12, 16, 24, 32, 48),
+}};
+
+inline const Key<bool> kShuffleScans{{
+    .name = "shuffle_scans",
+    .help = "whole subgroups scan by shuffles, not by their instructions (default on NVIDIA)",
+    .domain = Flag{},
+    .tunings = {false, true},
+}};
+
+enum class TunedKernel : uint8_t {
+  kScan,
+  kReduce,
+  kAppend,
+  kOrderedAppend,
+  kExpand,
+  kOrderedExpand,
+  kSegmentedScan,
+  kSegmentedReduce,
+  kStreamedReduce,
+};
+
+// Below this mean length, segments are reduced by kStreamedReduce.
+constexpr double kStreamedMeanLength = 12;
+
+struct TileShape {
+  uint32_t group_size = 0;
+  uint32_t items_per_thread = 0;
+
+  [[nodiscard]] uint64_t size() const { return uint64_t{group_size} * items_per_thread; }
+};
+
+// The default for so many elements, each of `element_bytes`, in segments of `mean_length`.
+TileShape tuned_shape(TunedKernel kernel, const DeviceInfo& device, uint64_t size,
+                      uint64_t element_bytes, double mean_length = 0);
+
+// Settles "group_size" and "items_per_thread" from `preferred`, defines their macros and notes the
+// tile's edges. The kernel needs at most so much shared memory for each item and each subgroup.
+TileShape plan_tile(Planner& planner, TileShape preferred, uint64_t shared_per_item,
+                    uint64_t shared_per_subgroup);
+
+// How many groups of kStreamedReduce's default shape the device runs at once.
+uint64_t resident_streams(const DeviceInfo& device);
+
+// No fewer than the groups of so many threads that the device runs at once.
+uint64_t resident_groups(const DeviceInfo& device, uint32_t threads);
+
+bool starts_groups_in_order(const DeviceInfo& device);
+
+}  // namespace gpubench

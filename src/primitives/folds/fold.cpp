@@ -1,0 +1,58 @@
+#include "primitives/folds/fold.hpp"
+
+#include <array>
+
+namespace gpubench {
+
+namespace {
+
+// Both words of a 64-bit element are the same.
+uint32_t winning_word(Fold fold) {
+  constexpr std::array<uint32_t, 5> kLeast{0, 0x80000000, 0xFF7FFFFF, 0, 0xFFEFFFFF};
+  constexpr std::array<uint32_t, 5> kGreatest{~0U, 0x7FFFFFFF, 0x7F7FFFFF, ~0U, 0x7FEFFFFF};
+  if (fold.orders())
+    return (fold.op == Op::kMin ? kLeast : kGreatest).at(static_cast<size_t>(fold.type));
+  if (fold.op == Op::kAnd) return 0;
+  return fold.op == Op::kOr ? ~0U : kGuardWord;
+}
+
+}  // namespace
+
+Fold fold_of(const Settings& settings) {
+  const Fold fold{settings.get(kType), settings.get(kOp)};
+  if (fold.is_float() && fold.op >= Op::kAnd) {
+    throw BadSetting(
+        kOp, fmt::format("found \"{}\"; expected add, mul, min or max for {}",
+                         Settings::name_of(kOp, fold.op), Settings::name_of(kType, fold.type)));
+  }
+  return fold;
+}
+
+Defines with_fold_macros(Fold fold, Defines macros) {
+  macros.insert({{"BENCH_TYPE", glsl_type(fold.type, 1)},
+                 {"BENCH_BYTES", std::to_string(fold.bytes())},
+                 {"BENCH_OP", operator_macro(fold.op)}});
+  return macros;
+}
+
+Port source_port(Fold fold, uint64_t elements) {
+  const uint64_t bytes = elements * fold.bytes();
+  return {.name = "source",
+          .bytes = bytes,
+          .least_bytes = bytes,
+          .guard = winning_word(fold),
+          .element_bytes = fold.bytes()};
+}
+
+Port target_port(Fold fold, uint64_t elements) {
+  const uint64_t bytes = elements * fold.bytes();
+  Port port{.name = "target",
+            .role = Role::kOutput,
+            .bytes = bytes,
+            .least_bytes = bytes,
+            .element_bytes = fold.bytes()};
+  if (fold.rounds()) port.leeway = fold.bytes() == 4 ? Leeway::kRounding32 : Leeway::kRounding64;
+  return port;
+}
+
+}  // namespace gpubench
