@@ -34,6 +34,8 @@ target_compile_definitions(gpubench_tests PRIVATE
   LAVAPIPE_ICD="${LAVAPIPE_ICD}" SWIFTSHADER_ICD="${SWIFTSHADER_ICD}" CHROMIUM="${CHROMIUM}"
   GOOGLE_COMPARE="${GOOGLE_COMPARE}" SYSTEM_PYTHON="${SYSTEM_PYTHON}")
 
+add_subdirectory(engine)
+
 include(GoogleTest)
 # Tests that open a device in their own process print the validation layer's complaints.
 gtest_discover_tests(gpubench_tests NO_PRETTY_VALUES DISCOVERY_TIMEOUT 60

@@ -74,6 +74,24 @@ TEST_P(Kernels, TheSinglePassFloatSumIsBitIdenticalEvenWhenGroupsAreLate) {
 
 INSTANTIATE_TEST_SUITE_P(Drivers, Kernels, testing::ValuesIn(all_drivers()), driver_name);
 
+TEST(Ceilings, WriteEveryOutputFromEveryInput) {
+  const OpenDevice open;
+  constexpr uint64_t kWords = 10'000;
+  std::vector<Port> ports;
+  for (const Role role :
+       {Role::kInput, Role::kOutput, Role::kInput, Role::kOutput, Role::kInput, Role::kOutput})
+    ports.push_back({"port", role, 4 * kWords, 4 * kWords});
+  Workspace workspace(*open.device, ports);
+  workspace.load(std::make_unique<GivenWords>(Words(kWords, 7)));
+  Job job(*open.device, ceiling_plans(open.device->info(), ports).front(), workspace.buffers());
+  ASSERT_EQ(workspace.checked_run(job), std::nullopt);
+  for (const BufferId port : {BufferId{1}, BufferId{3}, BufferId{5}}) {
+    workspace.read(port, 0, 4 * kWords, [&](uint64_t, std::span<const std::byte> block) {
+      EXPECT_EQ(std::ranges::count(view_as<uint32_t>(block), 7U), kWords);
+    });
+  }
+}
+
 TEST(Ceilings, MoveEveryByteThatTheyClaim) {
   const OpenDevice open;
   constexpr uint64_t kWords = 100'004;

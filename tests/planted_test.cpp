@@ -27,7 +27,7 @@ std::vector<PlantedFault> expand_faults() {
   const std::string write = "write_pair(first + index, uvec2(item, index));";
   return {
       {"ExpandDoesNothing", naive, kernel, "void main() {",
-       "void main() { if (args.items > 0) return;",
+       "void main() { if (args.size > 0) return;",
        R"(pairs\[0\]: nothing written; 46,800 of 46,800)"},
       {"ExpandDropsAPair", naive, kernel, write, "if (item != 41 || index != 66) " + write,
        "item 41 is missing index 66"},
@@ -35,7 +35,7 @@ std::vector<PlantedFault> expand_faults() {
        "uvec2(item, item == 41 && index == 66 ? 65 : index)",
        "index 65 of item 41 is doubled.*item 41 is missing index 66"},
       {"ExpandWritesAPairWithoutItsIndex", naive, kernel, write,
-       "if (item == 41 && index == 2) Words(args.pairs).at[2 * (first + index)] = item; else " +
+       "if (item == 41 && index == 2) Words(args.target).at[2 * (first + index)] = item; else " +
            write,
        "item 41 has no index written"},
       {"ExpandWritesPastTheTotal", naive, kernel, "  const uint count",
@@ -45,11 +45,11 @@ std::vector<PlantedFault> expand_faults() {
        "expand/pairs.glsl", "slot < args.capacity", "slot <= args.capacity",
        "pairs: written past the end"},
       {"ExpandMisreportsTheTotal", workload_of("expand", "balanced", layout),
-       "expand/balanced_jobs.comp", "= COUNTER(args.run, RESERVED_PAIRS)", "= args.capacity",
+       "expand/balanced_jobs.comp", "] = counted(RESERVED_PAIRS)", "] = args.capacity",
        "total: expected 46800, found 58500"},
       {"ExpandBreaksTheOrder", workload_of("expand", "balanced", layout + R"(, "ordered": true)"),
        "expand/window.glsl",
-       "const uvec2 word =", "position ^= 1; const uvec2 word =", "is out of order"},
+       "const uvec2 stored =", "position ^= 1; const uvec2 stored =", "is out of order"},
   };
 }
 
@@ -65,22 +65,24 @@ std::vector<PlantedFault> scan_faults() {
       {"ScanIsOffByOneAtATileEdge", workload_of("scan", "multi-level", size),
        "scan/multi_level.comp", "|| group_index() == 0", "|| position <= GROUP_SIZE",
        R"(target\[64\]: expected)"},
-      {"ScanWritesPastTheEnd", scan, "scan/tile.glsl", "0, args.size, partial",
-       "0, args.size + 1, partial", "target: written past the end"},
+      {"ScanWritesPastTheEnd", scan, "scan/tile.glsl", "0, source_end(), partial",
+       "0, source_end() + 1, partial", "target: written past the end"},
       {"ScanWritesPastItsScratch", workload_of("scan", "multi-level", size),
        "scan/multi_level.comp", "  if (gb_thread() == 0)",
        "Values(args.totals).at[args.group_count] = total; if (gb_thread() == 0)",
        "totals: written past the end"},
       {"ScanChangesItsInput", scan, "scan/single_pass.comp", main,
        main + "Values(args.source).at[7] = 0;", "source: an input, but the run changed it"},
-      // Tiles go backwards here, so that each finds the slots of the run before.
-      {"ScanTrustsTheStateOfThePreviousRun", scan, "scan/single_pass.comp",
-       "GbTile(claim_tile(), args.run, false)",
-       "GbTile(args.run == 0 ? claim_tile() : args.group_count - 1 - claim_tile(), 0, false)",
+      // After the first run the tiles go backwards, so that each finds the slots of the run before.
+      {"ScanTrustsTheStateOfThePreviousRun", scan, "dispatch/tiles.glsl",
+       "return s_ticket & TILE_MASK;",
+       "const uint ticket = s_ticket; barrier(); s_ticket = 0; barrier(); "
+       "return ticket <= TILE_MASK ? ticket : tile_count - 1 - (ticket & TILE_MASK);",
        "on a later run with a different input"},
       {"ReduceDoesNothing", reduce, "reduce/single_pass.comp", main, nothing, "nothing written"},
-      {"ReduceIsOffByOneAtTheEnd", reduce, "reduce/single_pass.comp", "0, args.size",
-       "0, args.size - 1", R"(target\[0\]: expected)"},
+      {"ReduceIsOffByOneAtTheEnd", reduce, "reduce/single_pass.comp",
+       "chunk, source_begin(), source_end()", "chunk, 0, source_end() - 1",
+       R"(target\[0\]: expected)"},
       {"ReduceWritesPastTheEnd", reduce, "reduce/single_pass.comp", main,
        main + "Values(args.target).at[1] = 0;", "target: written past the end"},
       {"ReduceKeepsThePreviousTotal", workload_of("reduce", "tree", size), "reduce/tree.comp", main,
@@ -92,7 +94,7 @@ std::vector<PlantedFault> scan_faults() {
       {"SegmentedScanMissesAStart",
        workload_of("segmented-scan", "balanced",
                    R"("layout": {"counts": [40, 0, 9], "rounds": 999})"),
-       "segmented/scan_tile.glsl", "1u << position % 32", "uint(ends[i] != 89) << position % 32",
+       "segmented/scan_tile.glsl", "1u << place % 32", "uint(ends[i] != 89) << place % 32",
        R"(target\[89\]: expected)"},
       {"SegmentedReduceDropsACarry",
        workload_of("segmented-reduce", "balanced", R"("layout": {"counts": [4, 5000, 9]})"),
@@ -117,7 +119,7 @@ std::vector<PlantedFault> append_faults() {
        "if (RESERVE(0) == 0 && global_thread() >= 10) " + fill, "nothing written"},
       {"AppendDoublesAValueAndKeepsTheTotal",
        workload_of("append", "naive-atomic", size + R"(, "keep": 1)"), "append/classic.comp",
-       "input_at(global_thread())", "input_at(max(global_thread(), 1))",
+       "input_at(KEYS, global_thread())", "input_at(KEYS, max(global_thread(), 1))",
        "input 1 appears too often"},
       {"AppendKeepsTheWrongValue", naive, "append/classic.comp", "slots, value);",
        "slots, ~value);", "is no kept input"},
@@ -166,9 +168,8 @@ void expect_all_wrong(const Sandbox& sandbox, std::string_view primitive) {
 
 TEST(PlantedCarry, DroppedFromOneMiddleTileIsCaughtForEveryTypeAndOperator) {
   Sandbox sandbox;
-  sandbox.plant(
-      "scan/single_pass.comp", "  store_scanned_tile(",
-      "if (tile.index == args.group_count / 2) carry = fold_identity(); store_scanned_tile(");
+  sandbox.plant("scan/single_pass.comp", "  store_scanned_tile(",
+                "if (index == tile_count / 2) carry = fold_identity(); store_scanned_tile(");
   expect_all_wrong(sandbox, "scan");
 }
 

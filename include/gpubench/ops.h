@@ -163,7 +163,8 @@ GbResult gb_create(const GbDevice* device, const GbKernels* kernels,
 /* Once no pending command buffer uses it. NULL is allowed. */
 void gb_destroy(GbOperation* operation);
 
-/* In bytes, which may be 0. The scratch carries state from one run to the next. */
+/* In bytes: a multiple of 128, which may be 0. The scratch carries state from one run to the next.
+ */
 VkDeviceSize gb_scratch_size(const GbOperation* operation);
 
 /* Makes scratch fit for this operation, whatever it holds. Needed before the first run, and again

@@ -58,8 +58,9 @@ void Bench::run(CaseSet& case_set) {
   if (!case_set.plans().empty()) {
     std::vector<Job> streams = ceiling_jobs(device_, case_set);
     without_heater([&] {
-      case_set.repeat(
-          [&](const Variant& variant) { return usual_repeats(variant, policy_.checked_runs); });
+      case_set.repeat([&](const Variant& variant) {
+        return usual_repeats(variant, policy_.checked_runs, Thoroughness::kRun);
+      });
       time(case_set, pointers_to(streams));
     });
   }

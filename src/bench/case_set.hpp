@@ -21,7 +21,7 @@ struct Repeats {
   double patience_ns = 0;  // after which the fewest will do
 };
 
-Repeats usual_repeats(const Variant& variant, uint32_t checked_runs);
+Repeats usual_repeats(const Variant& variant, uint32_t checked_runs, Thoroughness thoroughness);
 
 // The cases of one workload on a device, from their plans to their verdicts. A case that is
 // skipped or wrong drops out, and the others go on.

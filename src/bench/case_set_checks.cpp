@@ -9,13 +9,13 @@
 
 namespace gpubench {
 
-Repeats usual_repeats(const Variant& variant, uint32_t checked_runs) {
-  // 400 runs miss a random fault of one run in fifty about once in 3,000 tries.
-  constexpr uint32_t kMoreForUsers = 8;
-  // `verify` and the tests repeat the built-in kernels, which on a software driver takes seconds a
-  // run.
-  if (!variant.custom) return {0, checked_runs, kNsPerSecond / 4};
-  return {checked_runs, kMoreForUsers * checked_runs, 2 * kNsPerSecond};
+Repeats usual_repeats(const Variant& variant, uint32_t checked_runs, Thoroughness thoroughness) {
+  // A built-in kernel can take seconds a run on a software driver, and the tests repeat it anyway.
+  if (!variant.custom) return {0, checked_runs, checked_runs * 5 * kNsPerMs};
+  // 400 runs miss a random fault of one run in fifty about once in 3,000 tries. Races between
+  // groups can be far rarer.
+  const uint32_t factor = thoroughness == Thoroughness::kRun ? 8 : 200;
+  return {checked_runs, factor * checked_runs, 2 * kNsPerSecond};
 }
 
 void CaseSet::fail_as_wrong(Case& each, const std::string& reason) {

@@ -28,8 +28,9 @@ void verify_cases(CaseSet& case_set, Device& device, const MeasurePolicy& policy
   case_set.check_timed_input();
   skip_by_first_run(case_set, limit_ns);
   case_set.repeat([&](const Variant& variant) {
-    return origin == Origin::kConfig ? usual_repeats(variant, policy.checked_runs)
-                                     : sweep_repeats(case_set, variant, policy.checked_runs);
+    return origin == Origin::kConfig
+               ? usual_repeats(variant, policy.checked_runs, Thoroughness::kVerify)
+               : sweep_repeats(case_set, variant, policy.checked_runs);
   });
   case_set.check_other_inputs(Thoroughness::kVerify);
 }

@@ -78,8 +78,8 @@ void Planner::require(Feature feature) const {
 void Planner::require_loop(uint64_t steps) const {
   const auto limit = device_.limits.loop_steps;
   if (limit && steps > *limit) {
-    throw Unsupported("the driver silently ends loops after {} steps, and this input may need {}",
-                      count_text(*limit), count_text(steps));
+    throw Unsupported("the driver silently ends loops after {} steps, and this input may need more",
+                      count_text(*limit));
   }
 }
 

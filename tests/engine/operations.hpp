@@ -1,0 +1,26 @@
+// The operations of operations.json.
+#pragma once
+
+#include <array>
+
+#include "gpu.h"
+#include "test_kernels.h"
+
+inline constexpr std::array kPrimitives{GB_SCAN,   GB_REDUCE,         GB_APPEND,
+                                        GB_EXPAND, GB_SEGMENTED_SCAN, GB_SEGMENTED_REDUCE};
+inline constexpr uint32_t kMostInputs = 3000;
+inline constexpr uint32_t kCapacity = 2500;  // which some outputs pass
+
+inline GbDescription description_of(GbPrimitive primitive, bool count_on_device) {
+  GbDescription description{
+      .primitive = primitive, .flags = GB_ANY_ALIGNMENT, .max_count = kMostInputs};
+  if (count_on_device) description.flags |= GB_COUNT_ON_DEVICE;
+  if (primitive == GB_SCAN) description.flags |= GB_IN_PLACE;
+  if (primitive == GB_APPEND) description.flags |= GB_SELECT_BY_FLAGS;
+  if (primitive == GB_APPEND || primitive == GB_EXPAND) {
+    description.flags |= GB_ORDERED;
+    description.capacity = kCapacity;
+  }
+  if (primitive >= GB_SEGMENTED_SCAN) description.max_segments = kMostInputs;
+  return description;
+}
