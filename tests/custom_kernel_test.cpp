@@ -12,11 +12,11 @@ TEST_P(Starter, RunsVerifiesAndIsNeverOverwritten) {
   const Sandbox sandbox;
   const std::string config = "own/" + GetParam() + ".json";
   ASSERT_EQ(sandbox.gpubench({"init", GetParam(), "-o", "own"}).code, 0);
-  const Outcome run = sandbox.gpubench(
-      {"run", config, "--set", "budget_ms=0", "--filter", "mine", "-o", "result.json"});
+  const Outcome run = sandbox.gpubench({"run", config, "--set", "budget_ms=0", "--set",
+                                        "checked_runs=0", "--filter", "mine", "-o", "result.json"});
   EXPECT_EQ(run.code, 0) << run.out << run.err;
-  const Outcome sweep =
-      sandbox.gpubench({"verify", config, "--filter", "mine", "--exclude", kLargestSizes});
+  const Outcome sweep = sandbox.gpubench({"verify", config, "--set", "checked_runs=1", "--filter",
+                                          "mine", "--exclude", kLargestSizes});
   EXPECT_EQ(sweep.code, 0) << sweep.out << sweep.err;
 
   sandbox.write(config, "edited");
@@ -100,7 +100,7 @@ TEST_F(OwnKernel, ScratchIsKeptBetweenRunsUnlessZeroed) {
   const std::string keys = R"("scratch": {"seen": "4 * size"}, "groups": 16, "zero": )";
   EXPECT_EQ(run_with(keys + R"(["target", "seen"])").code, 0);
   EXPECT_EQ(run_with(keys + R"("target")").code, 3);
-  EXPECT_THAT(reason(), HasSubstr("on a later run"));
+  EXPECT_THAT(reason(), HasSubstr("after 1 right run"));
 }
 
 TEST_F(OwnKernel, AWritePastTheEndIsCaught) {

@@ -12,7 +12,8 @@ class Tutorial : public testing::Test {
   Tutorial() { std::filesystem::copy(kSourceDir / "docs/tutorial", sandbox.path("")); }
 
   [[nodiscard]] Outcome run(const std::string& config, const Arguments& more = {}) const {
-    Arguments arguments{"run", config, "--set", "budget_ms=0", "-o", "result.json"};
+    Arguments arguments{"run",   config,           "--set", "budget_ms=0",
+                        "--set", "checked_runs=0", "-o",    "result.json"};
     arguments.insert(arguments.end(), more.begin(), more.end());
     return sandbox.gpubench(arguments);
   }
@@ -56,13 +57,14 @@ TEST_F(Tutorial, VerifyForcesTheFallbackOfAUsersLookBack) {
 
 TEST_F(Tutorial, TheFixedScanVerifiesTunesAndIsRanked) {
   apply_the_pages_fix();
-  EXPECT_EQ(
-      sandbox.gpubench({"verify", "scan.json", "--filter", "mine", "--exclude", kLargestSizes})
-          .code,
-      0);
-  const Outcome tune =
-      sandbox.gpubench({"tune", "scan.json", "--filter", "mine", "--set", "budget_ms=0", "--set",
-                        "defines.GROUP=64,128,256,512", "-o", "tuned.json"});
+  EXPECT_EQ(sandbox
+                .gpubench({"verify", "scan.json", "--set", "checked_runs=1", "--filter", "mine",
+                           "--exclude", kLargestSizes})
+                .code,
+            0);
+  const Outcome tune = sandbox.gpubench({"tune", "scan.json", "--filter", "mine", "--set",
+                                         "budget_ms=0", "--set", "checked_runs=0", "--set",
+                                         "defines.GROUP=64,128,256,512", "-o", "tuned.json"});
   ASSERT_EQ(tune.code, 0) << tune.out << tune.err;
   EXPECT_THAT(tune.out, HasSubstr("of 4 candidates"));
   EXPECT_EQ(run("tuned.json").code, 0);

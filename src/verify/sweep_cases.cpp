@@ -16,6 +16,8 @@ namespace {
 
 // Other than with its defaults, a variant meets one input in so many with each row of options.
 constexpr size_t kInputStride = 5;
+// With its defaults it meets every input, or one in so many where only a share is swept.
+constexpr size_t kInputStrideInAShare = 3;
 
 // From past 2^16 to past 2^24. None is a multiple of a likely tile.
 constexpr std::array<uint64_t, 4> kLargeSizes{200'003, 1'100'009, 4'300'013, 17'500'001};
@@ -52,8 +54,9 @@ class VariantSweep {
     for (size_t row = 0; row < rows.size(); ++row) {
       if (row > 0 && random.unit(row) > depth.share) continue;
       const std::vector<Settings> inputs = inputs_for(rows[row]);
-      const size_t stride = depth.full || row == 0 ? 1 : kInputStride;
-      for (size_t input = row % stride; input < inputs.size(); input += stride) {
+      size_t stride = depth.full || row == 0 ? 1 : kInputStride;
+      if (row == 0 && depth.share < 1) stride = kInputStrideInAShare;
+      for (size_t input = (row + depth.seed) % stride; input < inputs.size(); input += stride) {
         add_case(config, rows[row].with(inputs[input]));
       }
       add_large_cases(config, rows[row], row == 0);

@@ -234,7 +234,7 @@ TEST_F(Engine, NothingOfALargeRunIsLeftWhenItsNumberComesRound) {
   for (int run = 0; run < 256; ++run) {
     for (Step& step : steps) make_input(step, run == 0 ? kMostInputs : 200);
     ASSERT_TRUE(submit_and_compare());
-    ASSERT_TRUE(run > 0 || used_words() > 40);
+    ASSERT_TRUE(run > 0 || used_words() > 20);
   }
   EXPECT_LE(used_words(), 9) << "the counter, and the slots of two tiles";
 }

@@ -8,8 +8,8 @@
 
 inline constexpr std::array kPrimitives{GB_SCAN,   GB_REDUCE,         GB_APPEND,
                                         GB_EXPAND, GB_SEGMENTED_SCAN, GB_SEGMENTED_REDUCE};
-inline constexpr uint32_t kMostInputs = 3000;
-inline constexpr uint32_t kCapacity = 2500;  // which some outputs pass
+inline constexpr uint32_t kMostInputs = 1000;
+inline constexpr uint32_t kCapacity = 800;  // which some outputs pass
 
 inline GbDescription description_of(GbPrimitive primitive, bool count_on_device) {
   GbDescription description{

@@ -3,8 +3,8 @@
 // The value of the lane `distance` below; undefined where there is none.
 GB_TYPE GB_FN(read_below)(GB_TYPE value, uint distance) {
 #if GB_SUBGROUPS && defined(GB_OP)
-  // lavapipe 22.3 can crash while compiling a 64-bit shuffle-up for 16 lanes.
-  if (gb_bit_width(value.x) == 32) return subgroupShuffleUp(value, distance);
+  // lavapipe 22.3 can crash while compiling a shuffle-up for 16 lanes.
+  if (gb_bit_width(value.x) == 32 && GB_LANES != 16) return subgroupShuffleUp(value, distance);
 #endif
   return gb_read_lane(value, (gb_lane() - distance) % GB_LANES);
 }
