@@ -58,5 +58,47 @@ TEST(Tiling, StreamedReductionIsRightForDrawnLayoutsAndShapes) {
   expect_all_right(workloads);
 }
 
+TEST(Tiling, CrowdedTilesAreSharedOutInOnePassOrTwo) {
+  std::vector<std::string> workloads;
+  for (uint64_t draw = 0; draw < 6; ++draw) {
+    const Random random(draw);
+    workloads.push_back(fmt::format(
+        R"({{"name": "w{}", "primitive": "expand", "capacity": {}, "ordered": {},
+             "layout": {{"distribution": "power-law", "items": 5000, "exponent": 1, "max": 9000}},
+             "variants": {{"variant": "balanced", "own_pairs": 1024, "job_pairs": 256,
+                           "standby_groups": {}, "one_pass": {}}}}})",
+        draw, 20'000 + random.below(60'000, 0), draw % 3 == 0, 4 + random.below(40, 1),
+        draw % 2 == 0));
+  }
+  expect_all_right(workloads);
+}
+
+TEST(Tiling, RepeatsAreRightForDrawnSlotsAndCapacities) {
+  std::vector<std::string> workloads;
+  for (uint64_t draw = 0; draw < 8; ++draw) {
+    const Random random(draw);
+    const uint64_t per_item = 2 + random.below(draw < 4 ? 6 : 254, 0);
+    workloads.push_back(fmt::format(
+        R"({{"name": "w{}", "primitive": "append", "size": 3001, "per_item": {}, "varying": {},
+             "ordered": {}, "capacity": {}, "offset": {}, "variants": "tiled"}})",
+        draw, per_item, draw % 2 == 0, draw % 4 < 2, random.below(2500 * per_item, 1),
+        random.below(40, 2)));
+  }
+  expect_all_right(workloads);
+}
+
+TEST(Tiling, WalkedReductionIsRightForDrawnLayoutsAndShapes) {
+  std::vector<std::string> workloads;
+  for (uint64_t draw = 0; draw < 8; ++draw) {
+    const Random random(draw);
+    workloads.push_back(fmt::format(
+        R"({{"name": "w{}", "primitive": "segmented-reduce", {}, "op": "{}",
+             "variants": {{"variant": "balanced", "streams": false, "walks": true,
+                           "per_segment": false, "blocks_per_tile": {}}}}})",
+        draw, drawn_layout(random), draw % 2 == 0 ? "add" : "min", 1 + random.below(9, 4)));
+  }
+  expect_all_right(workloads);
+}
+
 }  // namespace
 }  // namespace gpubench

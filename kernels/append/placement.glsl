@@ -8,6 +8,13 @@
 #define GB_OP GB_ADD
 #include <gpubench/scan.glsl>
 
+// Call it as soon as the tile's total is known.
+void publish_tile(uint tile, uint total) {
+#if LOOKS_BACK
+  slots_publish(GbTile(tile, run_number(), false), total);
+#endif
+}
+
 #if LOOKS_BACK
 
 uint slots_tile_total(uint tile, out bool restarts) {

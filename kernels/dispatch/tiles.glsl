@@ -32,10 +32,13 @@ shared uint s_ticket;
 #ifndef GB_LOOK_BACK_SLOT_WORDS
 #define GB_LOOK_BACK_SLOT_WORDS 32
 #endif
+#ifndef USED_SLOTS
+#define USED_SLOTS (tile_count - 1)  // nobody reads the last tile's
+#define MOST_SLOTS args.slot_count
+#endif
 #define SLOT_WORD(index) Words(args.tile_states).at[LINE_BYTES / 4 + (index)]
 #define GB_LOOK_BACK_WORD(index) SLOT_WORD(index)
-// Nobody reads the last tile's slot.
-#define GB_LOOK_BACK_WITHHOLD(tile) (tile == tile_count - 1 || (tile & args.withhold_mask) == 1)
+#define GB_LOOK_BACK_WITHHOLD(tile) (tile == USED_SLOTS || (tile & args.withhold_mask) == 1)
 #if IN_PLACE
 #define GB_LOOK_BACK_IN_PLACE
 #endif
@@ -44,8 +47,8 @@ shared uint s_ticket;
 // round again. So each run zeroes a share of the unused slots.
 void clear_unused_slots(uint run) {
   const uint words = min(GB_LOOK_BACK_SLOT_WORDS, IN_PLACE != 0 ? 8 : 4);
-  const uint unused = tile_count - 1;
-  [[dont_unroll]] for (uint slot = unused + (run - unused) % CLEARING_PERIOD; slot < args.slot_count;
+  const uint unused = USED_SLOTS;
+  [[dont_unroll]] for (uint slot = unused + (run - unused) % CLEARING_PERIOD; slot < MOST_SLOTS;
                        slot += CLEARING_PERIOD) {
     [[unroll]] for (uint i = 0; i < words; ++i) {
       atomicStore(SLOT_WORD(slot * GB_LOOK_BACK_SLOT_WORDS + i), 0u, gl_ScopeDevice, 0, 0);

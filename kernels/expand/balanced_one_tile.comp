@@ -1,5 +1,5 @@
 // The balanced expansion of at most one tile of items, in one pass. Every group scans the tile and
-// writes its own window of the pairs, which come out in order. A barrier completes the index.
+// writes its own share of the pairs, which come out in order. The calls hold the barriers.
 #version 460
 #include "dispatch/kernel.glsl"
 #include "expand/window.glsl"
@@ -9,13 +9,7 @@ void main() {
   const Tile tile = scan_tile(0);
   if (global_thread() == 0) Words(args.total).at[0] = tile.pairs;
   const uint pairs = min(tile.pairs, args.capacity);
-  // There are groups enough for the capacity. Sharing out the pairs leaves few of them idle.
-  const uint per_turn = 2 * GROUP_SIZE;
-  const uint share = min(divide_up(divide_up(pairs, args.group_count), per_turn) * per_turn, JOB_PAIRS);
+  const uint share = share_of_pairs(pairs, args.group_count);
   const uint begin = group_index() * share;
-  const uint end = min(pairs, begin + share);
-  if (begin >= end) return;
-  index_window(tile, begin, end - begin);
-  barrier();
-  write_window(tile, begin, end - begin);
+  if (begin < pairs) write_job(tile, Job(0, begin, min(pairs - begin, share), begin));
 }

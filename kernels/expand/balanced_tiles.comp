@@ -1,6 +1,6 @@
 // First pass of the balanced expansion. A group scans a tile of counts and finds the tile's place
-// in the output: by look-back if LOOKS_BACK, else with one atomic. It cuts the pairs into equal jobs
-// for the second pass, or, unless ALL_POST_JOBS, writes them itself if they fit in one window.
+// in the output: by look-back if LOOKS_BACK, else with one atomic. It writes up to OWN_PAIRS pairs
+// itself. If there are more, it cuts them into equal jobs for the second pass.
 // The barrier that hands out the place also completes the window's index.
 #version 460
 #include "dispatch/kernel.glsl"
@@ -16,12 +16,7 @@
 
 uint pairs_tile_total(uint tile, out bool restarts) {
   restarts = false;
-  uint total = 0;
-  [[dont_unroll]] for (uint i = 0; i < OWN_ITEMS; ++i) {
-    const uint place = i * GROUP_SIZE + gb_thread();
-    if (place < TILE_ITEMS) total += count_of(tile * TILE_ITEMS + place);
-  }
-  return pairs_group_reduce(total);
+  return count_pairs(tile);
 }
 #endif
 
@@ -33,22 +28,15 @@ shared uint s_first_job;
 void post_jobs(uint tile, uint side, uint first_slot, uint end_slot) {
   const uint first_cut = divide_up(first_slot, JOB_PAIRS);
   const uint cuts = divide_up(end_slot, JOB_PAIRS) - first_cut;
-#if ALL_POST_JOBS
-  // Every tile and every cut has a job, so their numbers can place it.
-  const uint own_job = tile;
-  const uint first_cut_job = tile_count + first_cut;
-#else
   if (gb_thread() == 0) s_first_job = atomicAdd(COUNTER(POSTED_JOBS, side), cuts + 1);
   barrier();
   const uint own_job = s_first_job;
-  const uint first_cut_job = own_job + 1;
-#endif
   if (gb_thread() == 0) {
     store_job(own_job, Job(tile, first_slot, min(first_cut * JOB_PAIRS, end_slot) - first_slot, 0));
   }
   for (uint cut = gb_thread(); cut < cuts; cut += GROUP_SIZE) {
     const uint begin = (first_cut + cut) * JOB_PAIRS;
-    store_job(first_cut_job + cut,
+    store_job(own_job + 1 + cut,
               Job(tile, begin, min(end_slot - begin, JOB_PAIRS), begin - first_slot));
   }
 }
@@ -65,7 +53,8 @@ void run_tile(uint index) {
   if (tends_counter) atomicOr(COUNTER(gb_thread(), 0), 0u);
   const Tile tile = scan_tile(index);
   if (tends_counter) atomicStore(COUNTER(gb_thread(), 1 - side), 0u, gl_ScopeDevice, 0, 0);
-  const bool fits = ALL_POST_JOBS == 0 && tile.pairs <= WINDOW_PAIRS;
+  if (index == 0 && gb_thread() == 0) COUNTER(TAKEN_JOBS, 0) = 0;
+  const bool fits = tile.pairs <= OWN_PAIRS;
 
 #if LOOKS_BACK
   await_ticket();
@@ -90,9 +79,9 @@ void run_tile(uint index) {
 
   const uint begin = min(first_slot, args.capacity);
   const uint end = min(first_slot + tile.pairs, args.capacity);
-  if (ALL_POST_JOBS == 0 && begin == end) return;
+  if (begin == end) return;
   if (fits) {
-    write_window(tile, begin, end - begin);
+    write_indexed(tile, 0, end - begin, begin);
   } else {
     post_jobs(index, side, begin, end);
   }

@@ -1,13 +1,5 @@
 // What the first pass of the balanced expansion leaves to the second.
 
-// Some of one tile's pairs.
-struct Job {
-  uint tile;
-  uint first_slot;
-  uint pairs;
-  uint skipped;  // the tile's pairs that come before them
-};
-
 void store_job(uint index, Job job) {
   OutQuads(args.jobs).at[index] = uvec4(job.tile, job.first_slot, job.pairs, job.skipped);
 }
@@ -22,4 +14,5 @@ Job load_job(uint index) {
 const uint RESERVED_PAIRS = 0;
 const uint POSTED_JOBS = 1;
 const uint SIDE = 2;
+const uint TAKEN_JOBS = 3;  // it has one side, which the first pass zeroes
 #define COUNTER(which, side) Words(args.counters).at[(which) * (LINE_BYTES / 4) + (side)]

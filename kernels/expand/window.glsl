@@ -1,7 +1,7 @@
-// Writes a window of the pairs of one tile of items, at a cost that depends only on the window's
-// length. The tile's non-empty items are its parents. A bit mask marks where each parent's pairs start
-// within the window, so a pair finds its parent by counting bits.
+// Writes the pairs of one tile of items, a window at a time. The tile's non-empty items are the pairs'
+// parents.
 #include "expand/pairs.glsl"
+#include "expand/parent_index.glsl"
 
 #define GB_NAME both
 #define GB_TYPE uvec2
@@ -10,19 +10,13 @@
 
 // The most that a thread takes. A small tile leaves some threads with none.
 const uint OWN_ITEMS = (TILE_ITEMS + GROUP_SIZE - 1) / GROUP_SIZE;
-const uint WINDOW_WORDS = WINDOW_PAIRS / 32;
 const uint PAIRS_PER_LINE = 16;
 
 // A parent's start, clamped to the window, above its item's place in the tile.
 shared uint s_parents[TILE_ITEMS];
 
-// Finds the parents of 32 pairs.
-struct IndexWord {
-  uint starts;  // a bit for each parent that starts after the first pair
-  uint holder;  // the parent of the first pair
-};
+int start_of_parent(uint parent) { return int(s_parents[parent] >> 16); }
 
-shared uvec2 s_words[WINDOW_WORDS];  // as vectors, which are read in one instruction
 // Pairs of the window's first parent that lie before the window.
 shared uint s_skipped;
 
@@ -70,29 +64,10 @@ Tile scan_tile(uint index) {
   return tile;
 }
 
-// The entry of s_words for the 32 pairs from `position`.
-IndexWord index_word(uint position, uint length, uint parents) {
-  uint holder = 0;
-  [[unroll]] for (uint step = 1; step <= SEARCH_STEPS; ++step) {
-    const uint later = min(holder + (1u << SEARCH_STEPS - step), parents - 1);
-    if (s_parents[later] >> 16 <= position) holder = later;
-  }
-  const uint BATCH = 4;
-  const uint pairs = min(length - position, 32);
-  uint starts = 0;
-  bool has_more = true;
-  for (uint parent = holder + 1; gb_any(has_more); parent += BATCH) {
-    [[unroll]] for (uint i = 0; i < BATCH; ++i) {
-      const uint offset = (s_parents[min(parent + i, parents - 1)] >> 16) - position;
-      has_more = parent + i < parents && offset < pairs;
-      if (has_more) starts |= 1u << offset;
-    }
-  }
-  return IndexWord(starts, holder);
-}
-
-// Indexes the tile's pairs [begin, begin + length). A barrier must follow before write_window.
-void index_window(Tile tile, uint begin, uint length) {
+// Indexes as many of the tile's pairs [begin, begin + pairs) as fit in a window. A barrier must follow
+// before they are written.
+void index_window(Tile tile, uint begin, uint pairs) {
+  const uint length = min(pairs, WINDOW_SIZE);
   uint pair = tile.pairs_before;
   uint parent = tile.parents_before;
   [[unroll]] for (uint i = 0; i < OWN_ITEMS; ++i) {
@@ -103,21 +78,11 @@ void index_window(Tile tile, uint begin, uint length) {
     pair += count;
   }
   barrier();
-
-  // A thread builds a whole word, because shared atomics cost a dozen instructions on NVIDIA.
-  for (uint first = 0; first < length; first += 32 * GROUP_SIZE) {
-    const uint position = first + 32 * gb_thread();
-    if (position < length) {
-      const IndexWord word = index_word(position, length, tile.parents);
-      s_words[position / 32] = uvec2(word.starts, word.holder);
-    }
-  }
+  index_parents(0, length, tile.parents);
 }
 
 uvec2 pair_at(uint position, uint first_item, uint skipped) {
-  const uvec2 stored = s_words[position / 32];
-  const IndexWord word = IndexWord(stored.x, stored.y);
-  const uint parent = s_parents[word.holder + bitCount(word.starts << (31 - position % 32))];
+  const uint parent = s_parents[parent_at(index_word(position), position)];
   const uint start = parent >> 16;
   return uvec2(first_item + (parent & 0xFFFF), start == 0 ? position + skipped : position - start);
 }
@@ -141,4 +106,46 @@ void write_window(Tile tile, uint first_slot, uint length) {
       write_pair(slot + only, pair_at(position + only, tile.first_item, skipped));
     }
   }
+}
+
+// Writes the tile's pairs [begin, begin + pairs) to the slots from `first_slot`, once their first
+// window is indexed. The barriers keep each further index from the writing on either side of it.
+void write_indexed(Tile tile, uint begin, uint pairs, uint first_slot) {
+  for (uint written = 0;;) {
+    write_window(tile, first_slot + written, min(pairs - written, WINDOW_SIZE));
+    written += WINDOW_SIZE;
+    if (written >= pairs) break;
+    barrier();
+    index_window(tile, begin + written, pairs - written);
+    barrier();
+  }
+}
+
+// Some of one tile's pairs.
+struct Job {
+  uint tile;
+  uint first_slot;
+  uint pairs;
+  uint skipped;  // the tile's pairs that come before them
+};
+
+void write_job(Tile tile, Job job) {
+  index_window(tile, job.skipped, job.pairs);
+  barrier();
+  write_indexed(tile, job.skipped, job.pairs, job.first_slot);
+}
+
+// The pairs that each of so many groups takes: whole turns of write_window.
+uint share_of_pairs(uint pairs, uint groups) {
+  return divide_up(divide_up(pairs, groups), 2 * GROUP_SIZE) * 2 * GROUP_SIZE;
+}
+
+// The sum of a tile's counts, for a group that stands in for it. It takes few registers.
+uint count_pairs(uint tile) {
+  uint total = 0;
+  [[dont_unroll]] for (uint i = 0; i < OWN_ITEMS; ++i) {
+    const uint place = i * GROUP_SIZE + gb_thread();
+    if (place < TILE_ITEMS) total += count_of(tile * TILE_ITEMS + place);
+  }
+  return both_group_reduce(uvec2(total, 0)).x;
 }

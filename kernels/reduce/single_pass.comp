@@ -7,7 +7,7 @@
 #define GB_LOOK_BACK_SLOT_WORDS (VALUE_BYTES / 2)
 #include "dispatch/tiles.glsl"
 #include "fold/chunks.glsl"
-#include "fold/highest.glsl"
+#include "dispatch/gather.glsl"
 
 const uint ROWS = ITEMS_PER_THREAD / CHUNK_SIZE;
 const uint TILE_CHUNKS = GROUP_SIZE * ROWS;
@@ -45,32 +45,18 @@ VALUE share_of(uint group) {
   return total;
 }
 
+VALUE fold_tile_total(uint group, out bool restarts) {
+  restarts = false;
+  return fold_group_reduce(share_of(group));
+}
+
 // Folds this thread's GATHER_BATCH of the other groups' partials, which are all read at once.
 VALUE gather(uint first, bool stands_in) {
-  const uint others = tile_count - 1;
+  const SlotBatch slots = SlotBatch(first, GROUP_SIZE, tile_count - 1);
   VALUE partials[GATHER_BATCH];
-  uint missing = 1;  // a bit for each partial
-  for (uint polls = 0; polls < GB_LOOK_BACK_PATIENCE && gb_any(missing != 0); ++polls) {
-    missing = 0;
-    [[unroll]] for (uint i = 0; i < GATHER_BATCH; ++i) {
-      const uint group = first + i * GROUP_SIZE;
-      const uint state = fold_read_slot(min(group, others - 1), run_number(), partials[i]);
-      if (group >= others) partials[i] = fold_identity();
-      missing |= uint(group < others && state == GB_SLOT_MISSING) << i;
-    }
-  }
+  const uint missing = poll_totals(slots, partials);
   if (missing != 0 && !stands_in) s_some_are_late = true;
-  while (stands_in) {
-    const int late = highest_group_reduce(missing != 0 ? int(first) + findMSB(missing) * GROUP_SIZE : -1);
-    if (late < 0) break;
-    const VALUE recomputed = fold_group_reduce(share_of(late));
-    [[unroll]] for (uint i = 0; i < GATHER_BATCH; ++i) {
-      if (first + i * GROUP_SIZE == late) {
-        partials[i] = recomputed;
-        missing ^= 1u << i;
-      }
-    }
-  }
+  if (stands_in) stand_in_for_missing(slots, missing, partials);
   VALUE total = partials[0];
   [[unroll]] for (uint i = 1; i < GATHER_BATCH; ++i) total = fold_combine(total, partials[i]);
   return total;

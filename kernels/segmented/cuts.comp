@@ -8,6 +8,6 @@ void main() {
   const uint tile = global_thread() / GB_LANES;
   if (is_spare_group() || tile > tiles_needed()) return;
   // More probes take fewer steps, but each is a read of its own from memory.
-  const uint cut = search_cut(tile, args.probes);
+  const uint cut = search_cut(steps_before(tile), args.probes);
   if (gb_lane() == 0) Words(args.cuts).at[tile] = cut;
 }

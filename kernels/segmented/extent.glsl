@@ -30,15 +30,15 @@ Extent extent_of(uint tile) {
   extent.end_segment = InWords(args.cuts).at[tile + 1];
 #else
   for (uint side = gb_subgroup(); side < 2; side += GROUP_SIZE / GB_LANES) {
-    const uint cut = search_cut(tile + side, GB_LANES);
+    const uint cut = search_cut(steps_before(tile + side), GB_LANES);
     if (gb_lane() == 0) s_cuts[side] = cut;
   }
   barrier();
   extent.first_segment = s_cuts[0];
   extent.end_segment = s_cuts[1];
 #endif
-  extent.begin = source_begin() + elements_before(tile, extent.first_segment);
-  extent.end = source_begin() + elements_before(tile + 1, extent.end_segment);
+  extent.begin = source_begin() + elements_within(steps_before(tile), extent.first_segment);
+  extent.end = source_begin() + elements_within(steps_before(tile + 1), extent.end_segment);
   extent.origin = extent.begin - extent.begin % ALIGNMENT;
   return extent;
 }

@@ -22,7 +22,8 @@ std::vector<T*> pointers_to(std::vector<T>& values) {
 std::vector<Job> ceiling_jobs(Device& device, CaseSet& case_set) {
   std::vector<Job> jobs;
   if (case_set.shape().operations) return jobs;
-  std::vector<Plan> plans = ceiling_plans(device.info(), case_set.shape().ports);
+  std::vector<Plan> plans =
+      ceiling_plans(device.info(), case_set.shape().ports, case_set.shape().indirect_pass);
   compile_ahead(device, pointers_to(plans));
   for (Plan& plan : plans)
     jobs.emplace_back(device, std::move(plan), case_set.workspace().buffers());

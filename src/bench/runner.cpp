@@ -1,6 +1,7 @@
 #include "bench/runner.hpp"
 
 #include <algorithm>
+#include <chrono>
 
 #include "base/fingerprint.hpp"
 #include "bench/case_set_queue.hpp"
@@ -92,12 +93,17 @@ std::span<const Workload> Runner::run_until_failure(std::span<const Workload> wo
   for (CaseSetQueue queue(*device_, workloads); !workloads.empty() && !failure;
        workloads = workloads.subspan(1)) {
     listener.starting(workloads.front());
+    const auto start = std::chrono::steady_clock::now();
     const auto case_set = queue.next();
     if (failure = examine(*case_set); failure) {
       settle(*case_set, *failure, listener);
     } else {
-      for (CaseResult& result : case_set->results())
+      const std::chrono::duration<double, std::nano> wall =
+          std::chrono::steady_clock::now() - start;
+      for (CaseResult& result : case_set->results()) {
+        result.wall_ns = wall.count();
         listener.finished(workloads.front(), std::move(result));
+      }
     }
   }
   if (failure) close();

@@ -59,7 +59,8 @@ class Streams {
   size_t count_ = 0;
 };
 
-Plan stream_plan(const DeviceInfo& device, std::span<const Port> ports, StreamShape shape) {
+Plan stream_plan(const DeviceInfo& device, std::span<const Port> ports, StreamShape shape,
+                 std::optional<PassSpec> last_pass = {}) {
   constexpr uint64_t kQuadsPerLine = kLineBytes / kQuadBytes;
   const Streams source(ports, Role::kInput);
   const Streams target(ports, Role::kOutput);
@@ -87,19 +88,25 @@ Plan stream_plan(const DeviceInfo& device, std::span<const Port> ports, StreamSh
                     .source = "measure/stream.comp",
                     .groups = groups,
                     .arguments = arguments});
+  if (last_pass) {
+    last_pass->indirect.reset();
+    planner.dispatch(*std::move(last_pass));
+  }
   return std::move(planner).finish();
 }
 
 }  // namespace
 
-std::vector<Plan> ceiling_plans(const DeviceInfo& device, std::span<const Port> ports) {
+std::vector<Plan> ceiling_plans(const DeviceInfo& device, std::span<const Port> ports,
+                                const std::optional<PassSpec>& last_pass) {
   using Shapes = std::vector<StreamShape>;
   const Shapes shapes = device.is_software()
                             ? Shapes{{64, 4}, {64, 16}}
                             : Shapes{{256, 1}, {512, 1}, {256, 2}, {256, 4}, {512, 4}, {256, 8}};
   std::vector<Plan> plans;
   plans.reserve(shapes.size());
-  for (const StreamShape shape : shapes) plans.push_back(stream_plan(device, ports, shape));
+  for (const StreamShape shape : shapes)
+    plans.push_back(stream_plan(device, ports, shape, last_pass));
   return plans;
 }
 

@@ -9,9 +9,10 @@
 
 namespace gpubench {
 
-// Plain kernels of several shapes that read and write the ports' least bytes. The fastest of them
-// sets the ceiling.
-std::vector<Plan> ceiling_plans(const DeviceInfo& device, std::span<const Port> ports);
+// Plain kernels of several shapes that read and write the ports' least bytes, each followed by
+// a direct dispatch of `last_pass`. The fastest of them sets the ceiling.
+std::vector<Plan> ceiling_plans(const DeviceInfo& device, std::span<const Port> ports,
+                                const std::optional<PassSpec>& last_pass = {});
 
 // Reads the whole of one buffer.
 Plan read_plan(const DeviceInfo& device, uint64_t bytes);

@@ -60,6 +60,9 @@ struct ProblemShape {
   std::string description;
   Description operation;  // of a primitive that the library has
   uint64_t longest = 0;   // of a layout's counts, which bounds the loops of a classic variant
+  bool has_empty_segments = false;
+  // Every solution ends with it, and so does the ceiling, which is told the number of groups.
+  std::optional<PassSpec> indirect_pass;
   Contract contract;
 };
 

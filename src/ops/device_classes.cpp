@@ -103,10 +103,10 @@ Plan plan_for_class(const Description& op, const DeviceInfo& device, const Setti
 
 std::vector<Kernel> kernels_for_classes(Description op, std::span<const DeviceInfo> classes,
                                         const Settings& options) {
-  // Some kernels serve only where the most is as small as the usual sizes.
-  constexpr uint64_t kNotSmall = 1 << 17;
+  // Some kernels serve only where the most is near the usual sizes.
+  const uint64_t far_more = std::clamp(128 * op.usual.count, uint64_t{1} << 17, kMostElements);
   std::set<Kernel> kernels;
-  for (const uint64_t count : {op.usual.count, std::max(op.usual.count, kNotSmall)}) {
+  for (const uint64_t count : {op.usual.count, far_more}) {
     op.most = {count, op.usual.segments, op.usual.capacity};
     for (const DeviceInfo& device : classes) {
       const Plan plan = plan_for_class(op, device, options, 0);

@@ -9,67 +9,126 @@
 namespace gpubench {
 namespace {
 
-// A group indexes so many pairs at once for each item that its threads can hold, or twice as many.
+// A group indexes so many pairs at once for each item that its threads can hold.
 constexpr uint64_t kWindowPairsPerItem = 8;
 
-struct ExpandTile {
-  uint64_t items = 0;
+enum class Design : uint8_t { kOneTile, kFewTiles, kTwoPasses };
+
+// Nothing here follows the capacity, which may be far more than the total.
+struct ExpandShape {
+  Design design = Design::kTwoPasses;
+  uint64_t tile_items = 0;
   uint64_t window = 0;
-  bool is_only = false;
+  uint64_t own_pairs = 0;
+  uint64_t job_pairs = 0;
 };
 
-// Tiles get fewer items than their threads can hold where that keeps the device busy, or lets most
-// of them write their own pairs. The capacity is the only clue to the counts.
-ExpandTile expand_tile(const Description& op, uint64_t most_items) {
-  constexpr uint64_t kLargestWindow = 16384;
-  constexpr uint64_t kFewestItems = 64;
-  constexpr uint64_t kFewestTiles = 128;
-  constexpr uint64_t kMostShrinking = 4;
+// Of the tiles' totals, in kernels/expand/balanced_few_tiles.comp.
+uint64_t totals_per_thread(const Description& op) {
+  return op.count_on_device ? kUsualHeadroom : 1;
+}
 
-  const uint64_t items = std::max<uint64_t>(op.usual.count, 1);
-  ExpandTile tile{most_items, std::min(most_items * kWindowPairsPerItem, kLargestWindow)};
-  const uint64_t in_one = std::min(std::bit_ceil(items), most_items);
-  if (std::max(items, op.most.count) <= in_one) return {in_one, tile.window, true};
-  const uint64_t windows = divide_up(op.usual.capacity, divide_up(items, most_items) * tile.window);
-  if (windows > 1 && windows <= kMostShrinking) {
-    tile.items /= std::bit_ceil(windows);
-    // With a look-back, further tiles cost more than a longer window.
-    if (op.ordered && 2 * tile.window <= kLargestWindow) tile = {2 * tile.items, 2 * tile.window};
-  }
-  while (tile.items >= 2 * kFewestItems && items < kFewestTiles * tile.items) tile.items /= 2;
+// Tiles get fewer items than their threads can hold where that keeps the device busy.
+uint64_t items_in_tile(uint64_t items, uint64_t most_items, uint64_t most_tiles) {
+  constexpr uint64_t kFewestItems = 64;
+  uint64_t tile = most_items;
+  while (tile >= 2 * kFewestItems && items <= most_tiles * (tile / 2)) tile /= 2;
   return tile;
 }
 
-void dispatch_tiles_and_jobs(const Description& op, Planner& planner, ExpandTile tile,
-                             uint64_t whole_jobs) {
-  constexpr uint64_t kJobBytes = 16;
-  constexpr uint64_t kCounterLines = 3;
-  constexpr uint64_t kStandbyGroups = 512;
+ExpandShape plan_shape(const Description& op, Planner& planner) {
+  constexpr uint64_t kLargestWindow = 16384;
+  const DeviceInfo& device = planner.device();
+  const uint64_t items = std::max<uint64_t>(op.usual.count, 1);
+  const TileShape few = tuned_shape(TunedKernel::kFewTilesExpand, device, items, kWordBytes);
+  const auto kernel = op.ordered ? TunedKernel::kOrderedExpand : TunedKernel::kExpand;
+  const bool one_pass = planner.option(kOnePass, items < few.group_size * few.size());
+  const TileShape tile =
+      plan_tile(planner, one_pass ? few : tuned_shape(kernel, device, items, kWordBytes),
+                kWordBytes + kWindowPairsPerItem / 2, 4 * kWordBytes);
 
-  const GroupCount tiles{.per_input = 1, .per_group = tile.items};
-  // Where the capacity suggests that tiles fit their windows, few groups stand by for jobs.
-  const bool all_post_jobs = op.usual.capacity > tiles.at(op.usual) * tile.window;
-  planner.define("ALL_POST_JOBS", macro_flag(all_post_jobs));
-  // A tile adds one job to those of the cuts. Unless all post, it has more than a window of pairs.
-  GroupCount jobs{.fixed = whole_jobs + op.most.capacity / tile.window + 1};
-  if (all_post_jobs)
-    jobs = {.fixed = whole_jobs * tile.items, .per_input = 1, .per_group = tile.items};
-  planner.require_loop((whole_jobs + 2 * tile.window) / planner.threads() + 64);
+  ExpandShape shape{.tile_items = items_in_tile(items, tile.size(), tile.group_size),
+                    .window = std::min(tile.size() * kWindowPairsPerItem, kLargestWindow)};
+  shape.own_pairs = planner.option(kOwnPairs, 32768);
+  shape.job_pairs =
+      std::min<uint64_t>(planner.option(kJobPairs, 4096), std::bit_floor(shape.window));
+  const uint64_t in_one = std::min(std::bit_ceil(items), tile.size());
+  if (std::max(items, op.most.count) <= in_one) {
+    shape.design = Design::kOneTile;
+    shape.tile_items = in_one;
+  } else if (one_pass && items > tile.size() &&
+             op.most.count <= totals_per_thread(op) * tile.group_size * shape.tile_items) {
+    shape.design = Design::kFewTiles;
+  }
+  if (shape.tile_items < std::min(op.usual.count, tile.size()))
+    planner.tile_edges(shape.tile_items);
+  return shape;
+}
 
+// As many as the device runs at once, but a driver that cuts long loops short gets all that could
+// have a job.
+uint64_t standby_groups(const Description& op, Planner& planner, const ExpandShape& shape,
+                        uint64_t most_jobs) {
+  const DeviceInfo& device = planner.device();
+  const uint64_t preferred =
+      device.limits.loop_steps ? uint64_t{1} << 20 : resident_groups(device, planner.threads());
+  const uint64_t groups = std::clamp<uint64_t>(
+      most_jobs, 1, planner.option(kStandbyGroups, static_cast<uint32_t>(preferred)));
+  const uint64_t pairs = std::max(shape.own_pairs, op.most.capacity / groups);
+  planner.require_loop((2 * pairs + most_jobs) / planner.threads() + 64 * (most_jobs / groups + 1));
+  return groups;
+}
+
+void dispatch_one_tile(const Description& op, Planner& planner, const ExpandShape& shape) {
+  planner.dispatch(
+      {.label = "expand",
+       .source = "expand/balanced_one_tile.comp",
+       .groups = standby_groups(op, planner, shape, divide_up(op.most.capacity, shape.job_pairs)),
+       .arguments = plan_pairs(op, planner)});
+}
+
+void dispatch_few_tiles(const Description& op, Planner& planner, const ExpandShape& shape) {
+  plan_fold(planner, {});
+  planner.define("GATHER_BATCH", totals_per_thread(op));
+  const uint64_t standby =
+      standby_groups(op, planner, shape, divide_up(op.most.capacity, shape.job_pairs));
   auto arguments = plan_pairs(op, planner);
-  arguments.push_back({"jobs", planner.scratch("jobs", (jobs.at(op.most) + 1) * kJobBytes)});
+  arguments.push_back({"standby_groups", standby});
+  // An empty input has a tile too.
+  const GroupCount groups{
+      .fixed = standby * shape.tile_items + 1, .per_input = 1, .per_group = shape.tile_items};
+  dispatch_tiles(
+      op, planner,
+      {.label = "expand", .source = "expand/balanced_few_tiles.comp", .arguments = arguments},
+      groups, TileOrder::kGathers);
+}
+
+void dispatch_tiles_and_jobs(const Description& op, Planner& planner, const ExpandShape& shape) {
+  constexpr uint64_t kJobBytes = 16;
+  constexpr uint64_t kCounterLines = 4;
+
+  // A tile that posts jobs adds one to those of the cuts.
+  const uint64_t most_jobs =
+      divide_up(op.most.capacity, shape.job_pairs) + op.most.capacity / shape.own_pairs + 1;
+  auto arguments = plan_pairs(op, planner);
+  arguments.push_back({"jobs", planner.scratch("jobs", most_jobs * kJobBytes)});
   arguments.push_back({"counters", planner.state("counters", kCounterLines * kLineBytes)});
   dispatch_tiles(op, planner,
                  {.label = "tiles", .source = "expand/balanced_tiles.comp", .arguments = arguments},
-                 tiles, op.ordered ? TileOrder::kLookBack : TileOrder::kAny);
-  if (!all_post_jobs && !planner.device().limits.loop_steps) jobs.most = kStandbyGroups;
+                 {.per_input = 1, .per_group = shape.tile_items},
+                 op.ordered ? TileOrder::kLookBack : TileOrder::kAny);
   planner.dispatch({.label = "jobs",
                     .source = "expand/balanced_jobs.comp",
-                    .groups = jobs,
+                    .groups = standby_groups(op, planner, shape, most_jobs),
                     .arguments = arguments});
 }
 
 }  // namespace
+
+void plan_parent_index(Planner& planner, uint64_t most_parents, uint64_t window) {
+  planner.define("SEARCH_STEPS", std::bit_width(most_parents - 1));
+  planner.define("WINDOW_SIZE", window);
+}
 
 std::vector<Argument> plan_pairs(const Description& op, Planner& planner) {
   std::vector<Argument> arguments = plan_operands(op, planner);
@@ -79,29 +138,21 @@ std::vector<Argument> plan_pairs(const Description& op, Planner& planner) {
 }
 
 void plan_balanced_expand(const Description& op, Planner& planner) {
-  const auto kernel = op.ordered ? TunedKernel::kOrderedExpand : TunedKernel::kExpand;
-  const TileShape shape =
-      plan_tile(planner, tuned_shape(kernel, planner.device(), op.usual.count, kWordBytes),
-                kWordBytes + kWindowPairsPerItem / 2, 3 * kWordBytes);
-  const ExpandTile tile = expand_tile(op, shape.size());
-  if (tile.items < std::min(op.usual.count, shape.size())) planner.tile_edges(tile.items);
-  const uint64_t job_pairs =
-      std::min<uint64_t>(planner.option(kJobPairs, 4096), std::bit_floor(tile.window));
-  planner.define("TILE_ITEMS", tile.items);
-  planner.define("SEARCH_STEPS", std::bit_width(tile.items - 1));
-  planner.define("WINDOW_PAIRS", tile.window);
-  planner.define("JOB_PAIRS", job_pairs);
-  planner.edge(tile.window);
-
-  const uint64_t whole_jobs = divide_up(op.most.capacity, job_pairs);
-  if (!tile.is_only) {
-    dispatch_tiles_and_jobs(op, planner, tile, whole_jobs);
-    return;
+  const ExpandShape shape = plan_shape(op, planner);
+  plan_parent_index(planner, shape.tile_items, shape.window);
+  planner.define("TILE_ITEMS", shape.tile_items);
+  planner.define("OWN_PAIRS", shape.own_pairs);
+  planner.define("JOB_PAIRS", shape.job_pairs);
+  planner.edge(shape.window);
+  planner.edge(shape.own_pairs);
+  switch (shape.design) {
+    case Design::kOneTile:
+      return dispatch_one_tile(op, planner, shape);
+    case Design::kFewTiles:
+      return dispatch_few_tiles(op, planner, shape);
+    case Design::kTwoPasses:
+      return dispatch_tiles_and_jobs(op, planner, shape);
   }
-  planner.dispatch({.label = "expand",
-                    .source = "expand/balanced_one_tile.comp",
-                    .groups = whole_jobs,
-                    .arguments = plan_pairs(op, planner)});
 }
 
 }  // namespace gpubench

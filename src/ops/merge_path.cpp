@@ -4,7 +4,7 @@
 #include <bit>
 
 #include "base/numeric.hpp"
-#include "ops/tuning.hpp"
+#include "ops/tiles.hpp"
 
 namespace gpubench {
 namespace {
@@ -31,7 +31,7 @@ TileShape plan_shape(const Description& op, Planner& planner, TunedKernel kernel
 
 GroupCount cut_path(Planner& planner, uint64_t tile_steps, uint64_t end_steps) {
   planner.define("ALIGNMENT", kAlignment);
-  planner.define("END_STEPS", end_steps);
+  planner.define("X_A", planner.option(kXa, 4096));
   planner.edge(tile_steps);
   return {.per_input = 1, .per_segment = end_steps, .per_group = tile_steps};
 }
@@ -44,6 +44,7 @@ Tiling held_tiles(const Description& op, Planner& planner, std::string source, T
   constexpr uint64_t kSegmentsWorthAPass = 1024;
   const GroupCount tiles = cut_path(planner, tile.size() - kAlignment, 1);
   planner.define("TILE_STEPS", tiles.per_group);
+  planner.define("END_STEPS", 1);
   const bool stores_cuts = mean_length(op) >= kMeanLengthWorthAPass &&
                            tiles.at(op.usual) > kTilesWorthAPass &&
                            op.usual.segments > kSegmentsWorthAPass;
@@ -71,12 +72,34 @@ uint32_t segments_beside(const Description& op, uint32_t items_per_thread) {
   return items / (mean_length(op) < 4 ? 2 : 4);
 }
 
+// For the kernels that go through a long tile a block at a time.
+struct LongTiles {
+  TileShape block;
+  uint64_t end_steps = 1;
+  uint64_t resident = 1;  // groups that the device runs at once
+  // Longer tiles could outlast the patience of a group that waits for them.
+  uint64_t most_blocks = 1;
+};
+
+GroupCount cut_long_tiles(const Description& op, Planner& planner, const LongTiles& tiles,
+                          std::vector<Argument>& arguments) {
+  constexpr uint64_t kLateTilesPerLookBack = 32;
+  // Tiles last so long that a last, partial wave of them would leave the device idle.
+  const uint64_t blocks =
+      std::max<uint64_t>(divide_up(path_steps(op, tiles.end_steps), tiles.block.size()), 1);
+  const uint64_t most_tiles = round_up(divide_up(blocks, tiles.most_blocks), tiles.resident);
+  const uint64_t blocks_per_tile =
+      planner.option(kBlocksPerTile, static_cast<uint32_t>(divide_up(blocks, most_tiles)));
+  // A stand-in for a late tile reads it an element a thread.
+  planner.require_loop(blocks_per_tile * tiles.block.items_per_thread * kLateTilesPerLookBack);
+  // It follows the number of multiprocessors, which a kernel compiled ahead of time cannot know.
+  arguments.push_back({"tile_steps", blocks_per_tile * tiles.block.size()});
+  planner.define("TILE_STEPS", "args.tile_steps");
+  return cut_path(planner, blocks_per_tile * tiles.block.size(), tiles.end_steps);
+}
+
 Tiling plan_stream_tiles(const Description& op, Planner& planner,
                          std::vector<Argument>& arguments) {
-  // Longer tiles could outlast the patience of a group that waits for them.
-  constexpr uint64_t kMostBlocks = 64;
-  constexpr uint64_t kLateTilesPerLookBack = 32;
-
   const uint64_t bytes = op.fold.bytes();
   const TileShape block = plan_shape(op, planner, TunedKernel::kStreamedReduce, bytes + bytes / 4);
   const uint32_t segments =
@@ -85,20 +108,31 @@ Tiling plan_stream_tiles(const Description& op, Planner& planner,
   // With small batches, a tile of nothing but ends would take far longer than the others. More
   // than two steps for an end could overflow the path.
   const uint64_t end_steps = block.items_per_thread >= 4 * segments ? 2 : 1;
+  planner.define("END_STEPS", end_steps);
+  const LongTiles tiles{block, end_steps, resident_streams(planner.device()), 64};
+  return {.source = "segmented/stream_reduce.comp",
+          .tiles = cut_long_tiles(op, planner, tiles, arguments),
+          .defines = {{"GB_LOOK_BACK_READERS", "1"}}};
+}
 
-  // Tiles last so long that a last, partial wave of them would leave the device idle.
-  const uint64_t blocks = std::max<uint64_t>(divide_up(path_steps(op, end_steps), block.size()), 1);
-  const uint64_t most_tiles =
-      round_up(divide_up(blocks, kMostBlocks), resident_streams(planner.device()));
-  const uint64_t blocks_per_tile =
-      planner.option(kBlocksPerTile, static_cast<uint32_t>(divide_up(blocks, most_tiles)));
-  // A stand-in for a late tile reads it an element a thread.
-  planner.require_loop(blocks_per_tile * block.items_per_thread * kLateTilesPerLookBack);
-  // It follows the number of multiprocessors, which a kernel compiled ahead of time cannot know.
-  arguments.push_back({"tile_steps", blocks_per_tile * block.size()});
-  planner.define("TILE_STEPS", "args.tile_steps");
-  return {"segmented/stream_reduce.comp",
-          cut_path(planner, blocks_per_tile * block.size(), end_steps)};
+Tiling plan_walk_tiles(const Description& op, Planner& planner, std::vector<Argument>& arguments) {
+  // A segment's end takes about as long as so many elements, but the path must not overflow.
+  constexpr uint64_t kEndSteps = 64;
+  const uint64_t end_steps =
+      std::min(kEndSteps, (INT32_MAX - op.most.count) / std::max<uint64_t>(op.most.segments, 1));
+  arguments.push_back({"end_steps", end_steps});
+  planner.define("END_STEPS", "args.end_steps");
+
+  const TileShape block = plan_shape(op, planner, TunedKernel::kWalkedReduce, 0);
+  // Registers allow half as many groups as threads do.
+  const LongTiles tiles{block, end_steps,
+                        divide_up(resident_groups(planner.device(), block.group_size), 2), 16};
+  const GroupCount count = cut_long_tiles(op, planner, tiles, arguments);
+  planner.require_loop(count.per_group / block.group_size * block.items_per_thread *
+                       planner.lanes() / end_steps);
+  return {.source = "segmented/walk_reduce.comp",
+          .tiles = count,
+          .defines = {{"GB_LOOK_BACK_READERS", std::to_string(kReaders)}}};
 }
 
 }  // namespace
@@ -107,7 +141,9 @@ Tiling plan_stream_tiles(const Description& op, Planner& planner,
 Tiling plan_tiling(const Description& op, Planner& planner, std::vector<Argument>& arguments) {
   if (op.scans()) return plan_scan_tiles(op, planner);
   const bool streams = planner.option(kStreams, mean_length(op) < kStreamedMeanLength);
-  return streams ? plan_stream_tiles(op, planner, arguments) : plan_tree_tiles(op, planner);
+  const bool walks = planner.option(kWalks, mean_length(op) >= kWalkedMeanLength);
+  if (streams) return plan_stream_tiles(op, planner, arguments);
+  return walks ? plan_walk_tiles(op, planner, arguments) : plan_tree_tiles(op, planner);
 }
 
 }  // namespace gpubench

@@ -17,6 +17,15 @@ inline const Key<bool> kStreams{{
     .tunings = {false, true},
 }};
 
+inline const Key<uint32_t> kXa{{.name = "xa", .help = "x", .domain = Whole{.most = 1 << 20}}};
+
+inline const Key<bool> kWalks{{
+    .name = "walks",
+    .help = "unless groups stream: subgroups walk from end to end, which suits long segments",
+    .domain = Flag{},
+    .tunings = {false, true},
+}};
+
 inline const Key<uint32_t> kSegmentsPerThread{{
     .name = "segments_per_thread",
     .help = "segments that a streaming thread holds at once",
@@ -27,7 +36,8 @@ inline const Key<uint32_t> kSegmentsPerThread{{
 
 inline const Key<uint32_t> kBlocksPerTile{{
     .name = "blocks_per_tile",
-    .help = "the length of a streamed tile, in blocks of group_size times items_per_thread",
+    .help =
+        "the length of a streamed or walked tile, in blocks of group_size times items_per_thread",
     .domain = Whole{.least = 1, .most = 256},
     .samples = wholes(3),
     .tunings = wholes(2, 4, 8, 16, 32, 64),
@@ -37,6 +47,7 @@ struct Tiling {
   std::string source;
   GroupCount tiles;
   bool favours_stored_cuts = false;
+  Defines defines;
 };
 
 // Settles the kernel's options, defines its macros, and adds to its arguments.

@@ -24,13 +24,14 @@ OperationEntry entry_of(Operation operation) {
     case Operation::kAppend:
       return {plan_tiled_append, {&kWideAtomic, &kLoopingGroups}};
     case Operation::kExpand:
-      return {plan_balanced_expand, {&kJobPairs, &kLoopingGroups}};
+      return {plan_balanced_expand,
+              {&kOwnPairs, &kJobPairs, &kStandbyGroups, &kOnePass, &kLoopingGroups}};
     case Operation::kSegmentedScan:
-      return {plan_balanced_segments, {&kStoredCuts, &kPerSegment, &kLoopingGroups}};
+      return {plan_balanced_segments, {&kXa, &kStoredCuts, &kPerSegment, &kLoopingGroups}};
     default:
       return {plan_balanced_segments,
-              {&kStreams, &kSegmentsPerThread, &kBlocksPerTile, &kStoredCuts, &kPerSegment,
-               &kLoopingGroups}};
+              {&kXa, &kStreams, &kWalks, &kSegmentsPerThread, &kBlocksPerTile, &kStoredCuts,
+               &kPerSegment, &kLoopingGroups}};
   }
 }
 

@@ -41,7 +41,7 @@ void plan_single_pass_reduce(const Description& op, Planner& planner) {
                  {.label = "reduce",
                   .source = "reduce/single_pass.comp",
                   .arguments = plan_operands(op, planner)},
-                 groups, TileOrder::kLastGathers);
+                 groups, TileOrder::kGathers);
 }
 
 }  // namespace gpubench

@@ -59,7 +59,11 @@ void plan_balanced_segments(const Description& op, Planner& planner) {
   const bool stored_cuts = planner.option(kStoredCuts, tiling.favours_stored_cuts);
   planner.define("STORED_CUTS", macro_flag(stored_cuts));
   if (stored_cuts) dispatch_cuts(op, planner, tiling.tiles, arguments);
-  dispatch_tiles(op, planner, {.label = "tiles", .source = tiling.source, .arguments = arguments},
+  dispatch_tiles(op, planner,
+                 {.label = "tiles",
+                  .source = tiling.source,
+                  .defines = tiling.defines,
+                  .arguments = arguments},
                  tiling.tiles, TileOrder::kLookBack);
 }
 

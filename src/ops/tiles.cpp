@@ -16,7 +16,6 @@ constexpr uint64_t kStepsPerLateTile = 512;
 
 void plan_look_back(const Description& op, Planner& planner, PassSpec& pass,
                     const GroupCount& tiles) {
-  constexpr uint64_t kReaders = 8;
   const uint64_t most_tiles = tiles.at(op.most);
   const bool tickets = planner.option(kTickets, !starts_groups_in_order(planner.device()));
   // Without tickets a group may have to fold every earlier tile itself.
@@ -26,7 +25,7 @@ void plan_look_back(const Description& op, Planner& planner, PassSpec& pass,
   const uint64_t lanes = planner.lanes();
   const uint64_t usual_tiles = tiles.at(op.usual);
   if (lanes > 1 && usual_tiles > lanes && usual_tiles <= kReaders * lanes + 1)
-    pass.defines["GB_LOOK_BACK_READERS"] = std::to_string(kReaders);
+    pass.defines.try_emplace("GB_LOOK_BACK_READERS", std::to_string(kReaders));
   pass.arguments.push_back({"slot_count", most_tiles});
   pass.arguments.push_back(
       {"withhold_mask", uint64_t{planner.given().find(kWithholdEvery).value_or(1) - 1}});
@@ -64,7 +63,7 @@ void dispatch_tiles(const Description& op, Planner& planner, PassSpec pass, Grou
   const bool looks_back = order != TileOrder::kAny;
   if (looks_back) plan_look_back(op, planner, pass, tiles);
   const auto groups =
-      order == TileOrder::kLastGathers ? std::nullopt : looping_groups(op, planner, tiles);
+      order == TileOrder::kGathers ? std::nullopt : looping_groups(op, planner, tiles);
   if (groups) tiles.most = *groups;
   pass.defines.insert({{"LOOKS_BACK", macro_flag(looks_back)},
                        {"LOOPS", macro_flag(groups.has_value())},

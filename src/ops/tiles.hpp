@@ -26,10 +26,13 @@ inline const Key<uint32_t> kLoopingGroups{{
 // `own`, between the options that every tuned variant has.
 Parameters with_tile_options(const Parameters& own);
 
+// Subgroups that look back side by side, where tiles finish all at once.
+inline constexpr uint64_t kReaders = 8;
+
 enum class TileOrder : uint8_t {
   kAny,
   kLookBack,
-  kLastGathers,  // the last tile reads all the others' slots, and there is a group for every tile
+  kGathers,  // a tile reads all earlier slots at once, and there is a group for every tile
 };
 
 // Dispatches a kernel whose groups take so many tiles. It sets the pass's groups.

@@ -34,6 +34,10 @@ constexpr auto kTuning = std::to_array<TuningRow>({
     {kOrderedAppend,   kNvidia,          0, { 512,  8}},
     {kOrderedAppend,   kNvidia,   2 * kMiB, { 512, 16}},
     {kOrderedAppend,   kNvidia,  32 * kMiB, { 512, 28}},
+    {kRepeats,         kNvidia,          0, { 256,  8}},
+    {kOrderedRepeats,  kNvidia,          0, { 256, 16}},
+    {kFewTilesExpand,  kNvidia,          0, { 256,  4}},
+    {kFewTilesExpand,  kNvidia,   1 * kMiB, { 512,  4}},
     {kExpand,          kNvidia,          0, { 256,  4}},
     {kOrderedExpand,   kNvidia,          0, { 256,  4}},
     {kSegmentedScan,   kNvidia,          0, { 256,  8}},
@@ -43,6 +47,7 @@ constexpr auto kTuning = std::to_array<TuningRow>({
     {kSegmentedReduce, kNvidia,  16 * kMiB, { 256, 28}, 64},
     {kStreamedReduce,  kNvidia,          0, {  32, 16}},
     {kStreamedReduce,  kOther,           0, {  64, 12}},
+    {kWalkedReduce,    kNvidia,          0, { 256, 16}},
 });
 // clang-format on
 

@@ -27,15 +27,21 @@ enum class TunedKernel : uint8_t {
   kReduce,
   kAppend,
   kOrderedAppend,
+  kRepeats,  // an append whose inputs claim several slots
+  kOrderedRepeats,
+  kFewTilesExpand,
   kExpand,
   kOrderedExpand,
   kSegmentedScan,
   kSegmentedReduce,
   kStreamedReduce,
+  kWalkedReduce,
 };
 
 // Below this mean length, segments are reduced by kStreamedReduce.
 constexpr double kStreamedMeanLength = 12;
+// From this one on, by kWalkedReduce.
+constexpr double kWalkedMeanLength = 128;
 
 struct TileShape {
   uint32_t group_size = 0;

@@ -90,6 +90,18 @@ Leeway leeway_of(const AppendProblem& problem) {
              : Leeway::kOrderOfWords;
 }
 
+PassSpec second_pass(const AppendProblem& problem, uint32_t groups_of) {
+  return {.label = "consume",
+          .source = "append/consume.comp",
+          .defines = {{"GROUP_SIZE", std::to_string(AppendProblem::kConsumers)},
+                      {"GROUPS_OF", std::to_string(groups_of)}},
+          .groups = divide_up(problem.total, groups_of),
+          .indirect = AppendProblem::kDispatch,
+          .arguments = {{"total", AppendProblem::kTotal},
+                        {"visits", AppendProblem::kVisits},
+                        {"most_groups", problem.most_groups() + 1}}};
+}
+
 Description description_of(const AppendProblem& problem) {
   Description op{{.operation = Operation::kAppend,
                   .ordered = problem.ordered,
@@ -159,6 +171,7 @@ ProblemShape AppendProblem::shape() const {
     // The usual poison, left in place by a faulty kernel, would dispatch enough to hang the device.
     shape.ports.push_back({"dispatch", Role::kOutput, 3 * kWordBytes, 3 * kWordBytes, 0});
     shape.ports.push_back({"visits", Role::kOutput, (most_groups() + 1) * kWordBytes, 0});
+    shape.indirect_pass = second_pass(*this, *groups_of);
     shape.description += fmt::format(", indirect groups of {}", *groups_of);
   }
   if (by_flags) {

@@ -24,6 +24,7 @@ struct AppendProblem final : Problem {
   static constexpr BufferId kTotal{2};
   static constexpr BufferId kDispatch{3};  // these two only with `groups_of`
   static constexpr BufferId kVisits{4};
+  static constexpr uint32_t kConsumers = 32;  // the least threads in a group of the second pass
 
   explicit AppendProblem(const Settings& settings);
 

@@ -9,20 +9,16 @@ namespace gpubench {
 namespace {
 
 void plan_second_pass(const ProblemShape& shape, Planner& planner) {
-  if (shape.operation.groups_of == 0) return;
+  if (!shape.indirect_pass) return;
   const uint64_t most_groups =
       shape.ports.at(static_cast<size_t>(AppendProblem::kVisits)).bytes / kWordBytes - 1;
   if (most_groups > planner.device().limits.groups_x) {
     throw Unsupported("the second pass may need {} groups, and the device allows {}",
                       count_text(most_groups), count_text(planner.device().limits.groups_x));
   }
-  planner.dispatch({.label = "consume",
-                    .source = "append/consume.comp",
-                    .defines = {{"GROUP_SIZE", std::to_string(std::max(planner.lanes(), 32U))}},
-                    .indirect = AppendProblem::kDispatch,
-                    .arguments = {{"total", AppendProblem::kTotal},
-                                  {"visits", AppendProblem::kVisits},
-                                  {"most_groups", most_groups + 1}}});
+  PassSpec pass = *shape.indirect_pass;
+  pass.defines["GROUP_SIZE"] = std::to_string(std::max(planner.lanes(), AppendProblem::kConsumers));
+  planner.dispatch(std::move(pass));
 }
 
 Variant classic_append(std::string name, std::string_view help, const std::string& function,

@@ -17,6 +17,7 @@ class Layout {
 
   [[nodiscard]] uint64_t items() const { return items_; }
   [[nodiscard]] uint64_t total() const { return offsets_[items_]; }
+  [[nodiscard]] uint64_t zeros() const { return zeros_; }
   [[nodiscard]] double mean() const { return per_item(total()); }
   [[nodiscard]] uint64_t largest() const { return items_ == 0 ? 0 : count(largest_item_); }
   [[nodiscard]] uint32_t begin(uint64_t item) const { return offsets_[item]; }

@@ -46,6 +46,7 @@ ProblemShape SegmentedProblem::shape() const {
           .description = description + segments->origin + input.origin,
           .operation = op,
           .longest = segments->largest(),
+          .has_empty_segments = segments->zeros() > 0,
           .contract = contract()};
 }
 
