@@ -8,6 +8,6 @@ int main(int argc, char** argv) {
                                      .summary = "Runs gpubench's configs with NVIDIA's CUB",
                                      .catalogue = gpubench::catalogue(),
                                      .open_backend = gpubench::open_cuda,
-                                     .peer_variant = gpubench::cub_variant},
+                                     .peer_variants = gpubench::cub_variants},
                                     argc, argv);
 }

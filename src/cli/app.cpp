@@ -66,7 +66,7 @@ ExitCode parse_and_act(const Tool& tool, int argc, char** argv) {
   std::map<const CLI::App*, Action> actions;
   std::vector<std::string_view> names;
   for (const CommandEntry& entry : kCommands) {
-    if (tool.peer_variant && !entry.in_peer) continue;
+    if (tool.peer_variants && !entry.in_peer) continue;
     CLI::App* command = app.add_subcommand(entry.name, entry.help);
     names.emplace_back(entry.name);
     actions[command] = entry.declare(*command, tool);

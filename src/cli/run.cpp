@@ -24,9 +24,11 @@ struct RunArguments {
 constexpr const char* kAttemptOption = "--attempt";
 
 Config cases_to_run(const Tool& tool, Config config) {
-  if (!tool.peer_variant) return config;
+  if (!tool.peer_variants) return config;
   for (Workload& workload : config.workloads) {
-    workload.cases = {{std::make_shared<const Variant>(tool.peer_variant(*workload.primitive))}};
+    workload.cases.clear();
+    for (Variant& variant : tool.peer_variants(*workload.primitive))
+      workload.cases.push_back({std::make_shared<const Variant>(std::move(variant))});
   }
   return config;
 }

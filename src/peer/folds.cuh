@@ -21,19 +21,14 @@ auto functor_of() {
 }
 
 // Calls `call(source, target, functor, identity)` with the launch's fold. Each one takes seconds to
-// compile, so signed integers share the unsigned kernels wherever the bits are the same, and
-// `all_operators` false leaves out mul, and, or and xor.
-template <bool all_operators, class Call>
+// compile, so signed integers share the unsigned kernels wherever the bits are the same.
+template <class Call>
 cudaError_t with_fold(const Launch& launch, Call call) {
   return visit_fold(launch.fold(), [&]<class Asked, Op op>() {
     constexpr bool orders = op == Op::kMin || op == Op::kMax;
-    if constexpr (all_operators || orders || op == Op::kAdd) {
-      using T = std::conditional_t<std::is_same_v<Asked, int32_t> && !orders, uint32_t, Asked>;
-      return call(launch.pointer<T>("source"), launch.pointer<T>("target"), functor_of<op>(),
-                  Running<T, op>().value());
-    } else {
-      return cudaErrorNotSupported;
-    }
+    using T = std::conditional_t<std::is_same_v<Asked, int32_t> && !orders, uint32_t, Asked>;
+    return call(launch.pointer<T>("source"), launch.pointer<T>("target"), functor_of<op>(),
+                Running<T, op>().value());
   });
 }
 

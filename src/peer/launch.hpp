@@ -36,16 +36,17 @@ struct Launch {
   }
 };
 
-// Each returns cudaErrorNotSupported for a fold that it was not built for.
 using Launcher = cudaError_t (*)(Launch&);
 
 cudaError_t launch_scan(Launch& launch);
 cudaError_t launch_reduce(Launch& launch);
 cudaError_t launch_scan_by_key(Launch& launch);
+cudaError_t launch_reduce_by_key(Launch& launch);
 cudaError_t launch_segmented_reduce(Launch& launch);
 cudaError_t launch_segment_keys(Launch& launch);
 cudaError_t launch_select(Launch& launch);
-cudaError_t launch_expand(Launch& launch);
+cudaError_t launch_scan_and_copy(Launch& launch);
+cudaError_t launch_scan_and_for(Launch& launch);
 
 // The twins of the kernels in kernels/measure/, and the rest of what a submission needs.
 cudaError_t launch_stream(Launch& launch);

@@ -6,7 +6,7 @@
 namespace gpubench {
 
 cudaError_t launch_reduce(Launch& launch) {
-  return with_fold<true>(launch, [&](auto* source, auto* target, auto functor, auto identity) {
+  return with_fold(launch, [&](auto* source, auto* target, auto functor, auto identity) {
     return cub::DeviceReduce::Reduce(launch.temporary, launch.temporary_bytes, source, target,
                                      launch.number("size"), functor, identity, launch.stream);
   });
@@ -14,7 +14,7 @@ cudaError_t launch_reduce(Launch& launch) {
 
 cudaError_t launch_segmented_reduce(Launch& launch) {
   const auto* offsets = launch.pointer<const int32_t>("offsets");
-  return with_fold<false>(launch, [&](auto* source, auto* target, auto functor, auto identity) {
+  return with_fold(launch, [&](auto* source, auto* target, auto functor, auto identity) {
     return cub::DeviceSegmentedReduce::Reduce(launch.temporary, launch.temporary_bytes, source,
                                               target, launch.number("segments"), offsets,
                                               offsets + 1, functor, identity, launch.stream);

@@ -15,14 +15,10 @@ cudaError_t launch_scan(Launch& launch) {
     return cub::DeviceScan::InclusiveScan(launch.temporary, launch.temporary_bytes, source, target,
                                           functor, size, launch.stream);
   };
-  if (launch.number("backward") == 0) return with_fold<true>(launch, scan);
-  return with_fold<false>(launch, [&](auto* source, auto* target, auto functor, auto identity) {
-    if constexpr (std::is_same_v<decltype(functor), cuda::std::plus<>>) {
-      return scan(thrust::make_reverse_iterator(source + size),
-                  thrust::make_reverse_iterator(target + size), functor, identity);
-    } else {
-      return cudaErrorNotSupported;
-    }
+  if (launch.number("backward") == 0) return with_fold(launch, scan);
+  return with_fold(launch, [&](auto* source, auto* target, auto functor, auto identity) {
+    return scan(thrust::make_reverse_iterator(source + size),
+                thrust::make_reverse_iterator(target + size), functor, identity);
   });
 }
 

@@ -6,22 +6,20 @@ namespace gpubench {
 namespace {
 
 // Asks CUB how much temporary storage the call needs, so that it is allocated before any timing.
-void plan_call(Planner& planner, const std::string& call, std::vector<Argument> arguments) {
+void plan_call(Planner& planner, const std::string& call, std::vector<Argument> arguments,
+               bool prepares = false) {
   Launch sizing;
   for (const Argument& argument : arguments) {
     if (const auto* number = std::get_if<uint64_t>(&argument.value)) {
       sizing.values[argument.name] = *number;
     }
   }
-  const cudaError_t error = launcher_of(call)(sizing);
-  if (error == cudaErrorNotSupported) {
-    throw Unsupported("gpubench-cub has this call only for the common operators");
-  }
-  check_cuda(error);
+  check_cuda(launcher_of(call)(sizing));
   const uint64_t bytes = round_up(sizing.temporary_bytes, kWordBytes);
   arguments.push_back({"temporary", planner.scratch("temporary", bytes)});
   arguments.push_back({"temporary_bytes", bytes});
-  planner.dispatch({.label = call, .source = call, .arguments = std::move(arguments)});
+  planner.dispatch(
+      {.label = call, .source = call, .arguments = std::move(arguments), .prepares = prepares});
 }
 
 std::vector<Argument> fold_arguments(const Description& op) {
@@ -34,66 +32,107 @@ std::vector<Argument> fold_arguments(const Description& op) {
           {"size", op.most.count}};
 }
 
-void plan_cub_segments(const Description& op, Planner& planner) {
+void plan_fold_call(const ProblemShape& shape, Planner& planner) {
+  const Description& op = shape.operation;
+  plan_call(planner, op.scans() ? "DeviceScan" : "DeviceReduce", fold_arguments(op));
+}
+
+std::vector<Argument> segment_arguments(const Description& op) {
   auto arguments = fold_arguments(op);
   arguments.insert(arguments.end(),
                    {{"offsets", op.buffers.offsets}, {"segments", op.most.segments}});
-  if (!op.scans()) {
-    plan_call(planner, "DeviceSegmentedReduce", arguments);
-    return;
-  }
-  // CUB scans by a key for each element. It gets them free of charge.
-  arguments.push_back({"keys", planner.scratch("keys", op.most.count * kWordBytes)});
-  planner.dispatch({.label = "keys", .source = "keys", .arguments = arguments, .prepares = true});
-  plan_call(planner, "DeviceScan by key", arguments);
+  return arguments;
 }
 
-void plan_cub_append(const Description& op, Planner& planner) {
-  if (op.per_item > 1 || op.groups_of > 0 || op.most.capacity < op.most.count) {
-    throw Unsupported("DeviceSelect has no per_item, indirect_groups_of or capacity");
-  }
-  plan_call(planner, "DeviceSelect",
-            {{"source", op.buffers.source},
-             {"target", op.buffers.target},
-             {"total", op.buffers.total},
-             {"flags", op.buffers.flags},
-             {"size", op.most.count},
-             {"by_flags", static_cast<uint64_t>(op.by_flags)},
-             {"emits_indices", static_cast<uint64_t>(op.emits_indices)},
-             {"keep_below", uint64_t{op.keep_below}}});
+void plan_segmented_reduce(const ProblemShape& shape, Planner& planner) {
+  plan_call(planner, "DeviceSegmentedReduce", segment_arguments(shape.operation));
 }
 
-void plan_cub_expand(const Description& op, Planner& planner) {
-  plan_call(planner, "DeviceScan, DeviceCopy",
-            {{"counts", op.buffers.source},
-             {"pairs", op.buffers.target},
-             {"total", op.buffers.total},
-             {"begins", planner.scratch("begins", op.most.count * kWordBytes)},
-             {"items", op.most.count},
-             {"capacity", op.most.capacity}});
-}
-
-void plan_cub(const ProblemShape& shape, Planner& planner) {
+// CUB needs a key for each element, and the segment of each run of keys. It gets both free of
+// charge.
+void plan_by_key(const ProblemShape& shape, Planner& planner) {
   const Description& op = shape.operation;
-  if (op.count_on_device) throw Unsupported("CUB takes its counts from the host");
-  if (op.is_segmented()) {
-    plan_cub_segments(op, planner);
-  } else if (op.operation == Operation::kAppend) {
-    plan_cub_append(op, planner);
-  } else if (op.operation == Operation::kExpand) {
-    plan_cub_expand(op, planner);
-  } else {
-    plan_call(planner, op.scans() ? "DeviceScan" : "DeviceReduce", fold_arguments(op));
-  }
+  auto arguments = segment_arguments(op);
+  arguments.insert(
+      arguments.end(),
+      {{"keys", planner.scratch("keys", round_up(op.most.count, kWordBytes))},
+       {"run_segments", planner.scratch("run segments", op.most.segments * kWordBytes)},
+       {"runs", planner.scratch("runs", kWordBytes)},
+       {"has_empty", static_cast<uint64_t>(shape.has_empty_segments)}});
+  plan_call(planner, "keys", arguments, true);
+  plan_call(planner, op.scans() ? "DeviceScan by key" : "DeviceReduce by key", arguments);
+}
+
+// Of an append or an expansion.
+std::vector<Argument> emit_arguments(const Description& op) {
+  if (op.groups_of > 0) throw Unsupported("CUB has no indirect dispatch");
+  return {{"source", op.buffers.source},
+          {"target", op.buffers.target},
+          {"total", op.buffers.total},
+          {"flags", op.buffers.flags},
+          {"size", op.most.count},
+          {"capacity", op.most.capacity},
+          {"expands", static_cast<uint64_t>(op.operation == Operation::kExpand)},
+          {"by_flags", static_cast<uint64_t>(op.by_flags)},
+          {"emits_indices", static_cast<uint64_t>(op.emits_indices)},
+          {"keep_below", uint64_t{op.keep_below}},
+          {"per_item", uint64_t{op.per_item}},
+          {"varying", static_cast<uint64_t>(op.varying)}};
+}
+
+void plan_select(const ProblemShape& shape, Planner& planner) {
+  const Description& op = shape.operation;
+  if (op.varying && op.per_item > 1) throw Unsupported("DeviceSelect cannot vary an input's slots");
+  plan_call(planner, "DeviceSelect", emit_arguments(op));
+}
+
+void plan_scan_then(const std::string& call, const Description& op, Planner& planner) {
+  if (op.operation == Operation::kAppend && op.per_item == 1)
+    throw Unsupported("DeviceSelect is quicker for one slot an input");
+  auto arguments = emit_arguments(op);
+  arguments.push_back({"begins", planner.scratch("begins", op.most.count * kWordBytes)});
+  plan_call(planner, "DeviceScan, " + call, arguments);
+}
+
+void plan_scan_and_copy(const ProblemShape& shape, Planner& planner) {
+  plan_scan_then("DeviceCopy", shape.operation, planner);
+}
+
+void plan_scan_and_for(const ProblemShape& shape, Planner& planner) {
+  constexpr uint64_t kMostForOneThread = 4096;
+  if (shape.longest > kMostForOneThread) throw Unsupported("an item is too long for one thread");
+  plan_scan_then("DeviceFor", shape.operation, planner);
+}
+
+Variant way(std::string name, void (*plan)(const ProblemShape&, Planner&)) {
+  return {.name = std::move(name), .plan = [plan](const ProblemShape& shape, Planner& planner) {
+            if (shape.operation.count_on_device)
+              throw Unsupported("CUB takes its counts from the host");
+            plan(shape, planner);
+          }};
 }
 
 }  // namespace
 
-Variant cub_variant(const Primitive& primitive) {
-  if (std::ranges::count(kOperationNames, primitive.name) > 0)
-    return {.name = "cub", .plan = plan_cub};
-  return {.name = "cub",
-          .skip_reason = [](const Settings&) { return "CUB has no such device call"; }};
+std::vector<Variant> cub_variants(const Primitive& primitive) {
+  const auto* name = std::ranges::find(kOperationNames, primitive.name);
+  if (name == kOperationNames.end()) {
+    return {{.name = "cub",
+             .skip_reason = [](const Settings&) { return "CUB has no such device call"; }}};
+  }
+  switch (static_cast<Operation>(name - kOperationNames.begin())) {
+    case Operation::kAppend:
+      return {way("cub", plan_select), way("cub-copy", plan_scan_and_copy),
+              way("cub-for", plan_scan_and_for)};
+    case Operation::kExpand:
+      return {way("cub", plan_scan_and_copy), way("cub-for", plan_scan_and_for)};
+    case Operation::kSegmentedScan:
+      return {way("cub", plan_by_key)};
+    case Operation::kSegmentedReduce:
+      return {way("cub", plan_segmented_reduce), way("cub-by-key", plan_by_key)};
+    default:
+      return {way("cub", plan_fold_call)};
+  }
 }
 
 Launcher launcher_of(const std::string& source) {
@@ -101,9 +140,11 @@ Launcher launcher_of(const std::string& source) {
       {"DeviceScan", launch_scan},
       {"DeviceReduce", launch_reduce},
       {"DeviceScan by key", launch_scan_by_key},
+      {"DeviceReduce by key", launch_reduce_by_key},
       {"DeviceSegmentedReduce", launch_segmented_reduce},
       {"DeviceSelect", launch_select},
-      {"DeviceScan, DeviceCopy", launch_expand},
+      {"DeviceScan, DeviceCopy", launch_scan_and_copy},
+      {"DeviceScan, DeviceFor", launch_scan_and_for},
       {"keys", launch_segment_keys},
       {"measure/stream.comp", launch_stream},
       {"measure/canary.comp", launch_canary},

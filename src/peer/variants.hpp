@@ -7,8 +7,8 @@
 
 namespace gpubench {
 
-// The variant "cub" of a primitive.
-Variant cub_variant(const Primitive& primitive);
+// Each way of solving the primitive with CUB that is the quickest for some inputs.
+std::vector<Variant> cub_variants(const Primitive& primitive);
 
 // What runs a pass whose kernel has this source.
 Launcher launcher_of(const std::string& source);
