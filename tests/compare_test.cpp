@@ -73,6 +73,18 @@ TEST_F(Compare, SetsTheBestVariantBesideAPeer) {
   EXPECT_DOUBLE_EQ(cases.at(1).at("ratio"), 1.5);
 }
 
+TEST_F(Compare, TakesTheEmptyLaunchesOffShortCasesBesideAPeer) {
+  Json ours = result_with({timed_case("short", "x", 4e3), timed_case("long", "x", 4e4)});
+  Json peer = result_with({timed_case("short", "cub", 7e3), timed_case("long", "cub", 7e4)});
+  ours["empty_dispatch_ns"] = 2e3;
+  peer["empty_dispatch_ns"] = 4e3;
+  peer["tool"]["name"] = "gpubench-cub";
+  const Json matches = findings({ours, peer}).at("matches");
+  EXPECT_DOUBLE_EQ(matches.at(0).at("cases").at(1).at("ratio_after_launch"), 1.5);
+  EXPECT_FALSE(matches.at(1).at("cases").at(1).contains("ratio_after_launch"));
+  EXPECT_THAT(compare({ours, peer}).out, testing::ContainsRegex("short.* 1.750 .* 1.50"));
+}
+
 TEST_F(Compare, NoMatchAtAllIsAnError) {
   const std::vector results{result_with({timed_case("a", "v", 1e4)}),
                             result_with({timed_case("b", "v", 1e4)})};

@@ -56,6 +56,7 @@ Cells match_cells(const Comparison& comparison, size_t run) {
   const std::string letter = run_letter(run);
   Cells cells{{{comparison.best_variants ? "best variant for" : "case", "A (of ceiling)",
                 letter + " (of ceiling)", letter + " / A [95% interval]"}}};
+  if (comparison.best_variants) cells.rows.front().emplace_back("less empty launches");
   for (const Match& match : comparison.matches) {
     if (match.cases[run] == nullptr) continue;
     const CaseResult& base = *match.cases.front();
@@ -63,6 +64,9 @@ Cells match_cells(const Comparison& comparison, size_t run) {
     std::string name = match.name;
     if (comparison.best_variants) name += fmt::format(" ({}, {})", base.label, other.label);
     cells.rows.push_back({name, time_cell(base), time_cell(other), ratio_cell(match.ratios[run])});
+    if (!comparison.best_variants) continue;
+    const auto after_launch = match.ratios_after_launch[run];
+    cells.rows.back().push_back(after_launch ? fmt::format("{:.2f}", *after_launch) : "");
   }
   return cells;
 }
@@ -146,6 +150,8 @@ Json comparison_json(std::span<const RunResult> runs, const Comparison& comparis
     Json cases = Json::array();
     for (size_t run = 0; run < runs.size(); ++run) {
       cases.push_back(matched_case_json(match.cases[run], match.ratios[run]));
+      if (const auto ratio = match.ratios_after_launch[run])
+        cases.back()["ratio_after_launch"] = *ratio;
     }
     matches.push_back({{"name", match.name}, {"cases", std::move(cases)}});
   }

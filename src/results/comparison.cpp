@@ -42,6 +42,21 @@ std::optional<Ratio> ratio_of(const CaseResult* result, const CaseResult& base) 
   return Ratio{value, value / factor, value * factor};
 }
 
+// What a case adds to an empty launch, where that is a tenth or more of its time.
+std::optional<double> ratio_after_launch(const Match& match, std::span<const RunResult> runs,
+                                         size_t run) {
+  constexpr double kShortInLaunches = 10;
+  const auto launch_ns = [&](size_t index) { return runs[index].empty_dispatch_ns.value_or(0); };
+  const auto added_ns = [&](size_t index) {
+    return match.cases[index]->median_ns().value_or(0) - launch_ns(index);
+  };
+  if (!match.ratios[run] || launch_ns(run) == 0 || std::min(added_ns(0), added_ns(run)) <= 0 ||
+      added_ns(0) > (kShortInLaunches - 1) * launch_ns(0)) {
+    return std::nullopt;
+  }
+  return added_ns(run) / added_ns(0);
+}
+
 void add_row(Comparison& comparison, const std::string& name, std::vector<const CaseResult*> cases,
              std::span<const RunResult> runs, const Catalogue& catalogue) {
   const auto work_in = [&](size_t run) { return Work(*cases[run], runs[run].device, catalogue); };
@@ -68,6 +83,10 @@ void add_row(Comparison& comparison, const std::string& name, std::vector<const 
 
   Match& match = comparison.matches.emplace_back(Match{name, std::move(cases)});
   for (const CaseResult* each : match.cases) match.ratios.push_back(ratio_of(each, *base));
+  for (size_t run = 0; run < runs.size(); ++run) {
+    match.ratios_after_launch.push_back(
+        comparison.best_variants ? ratio_after_launch(match, runs, run) : std::nullopt);
+  }
 }
 
 void add_means(Comparison& comparison, size_t runs) {

@@ -23,6 +23,8 @@ struct Match {
   std::string name;                          // an id, or a problem where best variants are compared
   std::vector<const CaseResult*> cases;      // for each run; null where it lacks the same work
   std::vector<std::optional<Ratio>> ratios;  // to the first run's time
+  // Beside a peer, for a short case: the same with each run's empty launch taken off.
+  std::vector<std::optional<double>> ratios_after_launch;
 };
 
 struct Unmatched {
@@ -43,7 +45,7 @@ struct Winners {
 };
 
 struct Comparison {
-  bool best_variants = false;  // a peer has one case for each problem, so it meets our fastest
+  bool best_variants = false;  // a peer's variants are not ours, so the fastest of each meet
   std::vector<Difference> differences;
   std::vector<Match> matches;
   std::vector<Unmatched> unmatched;

@@ -162,7 +162,8 @@ CaseResult stored_case(const Record& record) {
                     .bytes = record.count("bytes"),
                     .input_fingerprint = record.text("input_fingerprint"),
                     .kernel_fingerprint = record.text("kernel_fingerprint"),
-                    .ceiling_ns = record.duration("ceiling_ns")};
+                    .ceiling_ns = record.duration("ceiling_ns"),
+                    .wall_ns = record.duration("wall_ns")};
   if (record.has("operations"))
     result.operations = std::max<uint64_t>(record.count("operations"), 1);
   if (const auto median_ns = record.duration("median_ns")) {

@@ -58,6 +58,7 @@ struct CaseResult {
 
   std::optional<Timing> timing;  // only while the status is ok
   std::optional<double> ceiling_ns;
+  std::optional<double> wall_ns;  // that the tool spent on all the cases of the problem
 
   [[nodiscard]] std::optional<double> median_ns() const;
   [[nodiscard]] std::optional<double> operation_ns() const;
