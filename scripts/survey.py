@@ -23,6 +23,7 @@ Json = dict[str, Any]
 # From here on a launch is a small part of the time, and the share of the ceiling means something.
 LARGE_BYTES = 64e6
 MOST_ELEMENTS = 2**30
+MOST_PAIRS = 500_000_000  # they fit in one allocation of under 4 GiB
 
 # Flags and choices are drawn evenly, unless they are here with the share that leaves the default.
 RARER = {"count": 0.2, "in_place": 0.2, "select": 0.3, "emit": 0.3}
@@ -111,7 +112,7 @@ def draw_problem(draw: random.Random, primitive: str, schema: Json, size: int) -
         if "capacity" in schema:
             inputs = layout.items
             if draw.random() < 0.5:
-                keys["capacity"] = min(round(layout.total * log_uniform(draw, 2, 64)), 2**29)
+                keys["capacity"] = min(round(layout.total * log_uniform(draw, 2, 64)), MOST_PAIRS)
     else:
         keys |= draw_append(draw, size) if "keep" in schema else {"size": size}
         inputs = keys["size"]

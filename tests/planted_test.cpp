@@ -49,7 +49,7 @@ std::vector<PlantedFault> expand_faults() {
        "total: expected 46800, found 58500"},
       {"ExpandBreaksTheOrder", workload_of("expand", "balanced", layout + R"(, "ordered": true)"),
        "expand/window.glsl",
-       "const uvec2 stored =", "position ^= 1; const uvec2 stored =", "is out of order"},
+       "const uint number =", "position ^= 1; const uint number =", "is out of order"},
   };
 }
 
@@ -81,7 +81,7 @@ std::vector<PlantedFault> scan_faults() {
        "on a later run with a different input"},
       {"ReduceDoesNothing", reduce, "reduce/single_pass.comp", main, nothing, "nothing written"},
       {"ReduceIsOffByOneAtTheEnd", reduce, "reduce/single_pass.comp",
-       "chunk, source_begin(), source_end()", "chunk, 0, source_end() - 1",
+       "GROUP_SIZE, source_begin(), source_end()", "GROUP_SIZE, 0, source_end() - 1",
        R"(target\[0\]: expected)"},
       {"ReduceWritesPastTheEnd", reduce, "reduce/single_pass.comp", main,
        main + "Values(args.target).at[1] = 0;", "target: written past the end"},
@@ -124,7 +124,7 @@ std::vector<PlantedFault> append_faults() {
       {"AppendKeepsTheWrongValue", naive, "append/classic.comp", "slots, value);",
        "slots, ~value);", "is no kept input"},
       {"AppendBreaksTheOrder", workload_of("append", "tiled", size + R"(, "ordered": true)"),
-       "append/tiled.comp", "+ gb_lane();", "+ (gb_lane() ^ 1);", "expected"},
+       "append/rows.glsl", "+ gb_lane();", "+ (gb_lane() ^ 1);", "expected"},
       {"AppendDispatchesTooFewGroups",
        workload_of("append", "tiled", size + R"(, "keep": 1, "indirect_groups_of": 64)"),
        "append/total.glsl", "divide_up(total, GROUPS_OF)", "total / GROUPS_OF",

@@ -66,9 +66,9 @@ TEST(Tiling, CrowdedTilesAreSharedOutInOnePassOrTwo) {
         R"({{"name": "w{}", "primitive": "expand", "capacity": {}, "ordered": {},
              "layout": {{"distribution": "power-law", "items": 5000, "exponent": 1, "max": 9000}},
              "variants": {{"variant": "balanced", "own_pairs": 1024, "job_pairs": 256,
-                           "standby_groups": {}, "one_pass": {}}}}})",
+                           "standby_groups": {}, "one_pass": {}, "all_post": {}}}}})",
         draw, 20'000 + random.below(60'000, 0), draw % 3 == 0, 4 + random.below(40, 1),
-        draw % 2 == 0));
+        draw % 2 == 0, draw % 4 == 1));
   }
   expect_all_right(workloads);
 }
@@ -85,6 +85,15 @@ TEST(Tiling, RepeatsAreRightForDrawnSlotsAndCapacities) {
         random.below(40, 2)));
   }
   expect_all_right(workloads);
+}
+
+TEST(Tiling, ScansAreRightForEveryShiftOfTheTarget) {
+  expect_all_right({R"({"name": "whole", "primitive": "scan", "size": [3, 2501], "offset": 3,
+                        "target_offset": [4, 5, 6], "direction": ["forward", "backward"],
+                        "variants": "single-pass"})",
+                    R"({"name": "segments", "primitive": "segmented-scan", "offset": 1,
+                        "target_offset": 2, "type": ["u32", "f64"], "variants": "balanced",
+                        "layout": {"counts": [5, 0, 170], "rounds": 60}})"});
 }
 
 TEST(Tiling, WalkedReductionIsRightForDrawnLayoutsAndShapes) {

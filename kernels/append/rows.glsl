@@ -35,8 +35,7 @@ uint value_in(uint tile, uint row) {
   return EMITS_INDICES != 0 ? index_of(tile, row) : BY_FLAGS != 0 ? row_values[row] : row_keys[row];
 }
 
-// Returns the kept inputs that precede this subgroup within the tile. It holds a barrier.
-uint load_tile(uint tile, out uint kept) {
+void load_tile(uint tile) {
 #if LOOKS_BACK
   slots_prefetch_slot(tile);
 #endif
@@ -45,15 +44,19 @@ uint load_tile(uint tile, out uint kept) {
 #if LOOKS_BACK
   await_ticket();
 #endif
-  uint own = 0;
-  [[unroll]] for (uint row = 0; row < ROWS; ++row) own += uint(is_kept(row_keys[row]));
-  return slots_across_subgroups(slots_whole_reduce(own), kept);
 }
 
-// Returns the place of this lane's input if it is kept, and moves `next` past the row.
-uint place_in(uint row, inout uint next) {
+uint own_slots() {
+  uint slots = 0;
+  [[unroll]] for (uint row = 0; row < ROWS; ++row) slots += slots_of(row_keys[row]);
+  return slots;
+}
+
+// Returns the place of this lane's input if it is kept, where each takes so many, and moves `next`
+// past the row.
+uint place_in(uint row, uint places_each, inout uint next) {
   const uvec4 kept = gb_ballot(is_kept(row_keys[row]));
-  const uint place = next + gb_ballot_count_below(kept);
-  next += gb_ballot_count(kept);
+  const uint place = next + places_each * gb_ballot_count_below(kept);
+  next += places_each * gb_ballot_count(kept);
   return place;
 }

@@ -8,17 +8,23 @@ const bool ONE_SLOT = PER_ITEM == 1;
 #if BY_FLAGS
 #define KEYS args.flags
 const uint NO_KEY = 0;
-bool is_kept(uint key) { return key != 0; }
+uint key_bound = 0;
+bool is_kept(uint key) { return key > key_bound; }
 #else
 #define KEYS args.source
 const uint NO_KEY = ~0u;
-bool is_kept(uint key) { return key < 2 * args.keep_below; }
+uint key_bound = 2 * args.keep_below;
+bool is_kept(uint key) { return key < key_bound; }
 #endif
 
-uint slots_of(uint key) {
-  if (!is_kept(key)) return 0;
-  return VARYING != 0 ? 1 + key % PER_ITEM : PER_ITEM;
+// Changes nothing, but the compiler cannot tell, and so tests each key again in place of holding
+// the outcome in a register. That lets more groups run at once.
+void forget_tests(uint any_count) {
+  key_bound += uint(any_count == ~0u);
 }
+
+uint slots_of_kept(uint key) { return VARYING != 0 ? 1 + key % PER_ITEM : PER_ITEM; }
+uint slots_of(uint key) { return mix(0u, slots_of_kept(key), is_kept(key)); }
 
 uint input_at(uvec2 inputs, uint index) {
   uint word = NO_KEY;
@@ -29,6 +35,12 @@ uint input_at(uvec2 inputs, uint index) {
 void fill_slots(uint first, uint slots, uint value) {
   if (ONE_SLOT) {
     if (slots > 0 && first < args.capacity) Words(args.target).at[first] = value;
+  } else if (PER_ITEM <= 4) {
+    const uint room = min(slots, args.capacity - min(first, args.capacity));
+    Words target = Words(address_of(args.target, int(first), 4));
+    [[unroll]] for (uint i = 0; i < min(PER_ITEM, 4); ++i) {
+      if (i < room) target.at[i] = value;
+    }
   } else {
     const uint end = min(first + slots, args.capacity);
     for (uint slot = first; slot < end; ++slot) Words(args.target).at[slot] = value;

@@ -1,6 +1,10 @@
 // Reads the totals that many tiles have published, GATHER_BATCH for each thread and all at once.
-// Include it after fold/fold.glsl, bound to the look-back's slots.
 #include "fold/highest.glsl"
+
+// Defined by the kernel: whether a slot's total has been published, and if so its value.
+bool read_total(uint slot, out VALUE total);
+// Defined by the kernel: the total that a slot would get. The whole group calls it.
+VALUE stand_in_for(uint slot);
 
 // A thread's slots are `first`, `first + stride` and so on. Those from `end` count as the identity.
 struct SlotBatch {
@@ -9,34 +13,32 @@ struct SlotBatch {
   uint end;
 };
 
-// Waits a bounded time. Returns a bit for each total that is still missing.
-uint poll_totals(SlotBatch slots, out VALUE totals[GATHER_BATCH]) {
-  uint missing = 1;
-  for (uint polls = 0; polls < GB_LOOK_BACK_PATIENCE && gb_any(missing != 0); ++polls) {
-    missing = 0;
+// Waits a bounded time. Returns whether all of this thread's totals came.
+bool poll_totals(SlotBatch slots, out VALUE totals[GATHER_BATCH]) {
+  const uint PATIENCE = 256;
+  bool has_all = false;
+  for (uint polls = 0; polls < PATIENCE && gb_any(!has_all); ++polls) {
+    has_all = true;
     [[unroll]] for (uint i = 0; i < GATHER_BATCH; ++i) {
       const uint slot = slots.first + i * slots.stride;
-      const uint state = fold_read_slot(min(slot, slots.end - 1), run_number(), totals[i]);
+      const bool has_come = read_total(min(slot, slots.end - 1), totals[i]);
       if (slot >= slots.end) totals[i] = fold_identity();
-      missing |= uint(slot < slots.end && state == GB_SLOT_MISSING) << i;
+      if (slot < slots.end && !has_come) has_all = false;
     }
   }
-  return missing;
+  return has_all;
 }
 
-// The whole group computes each total that any thread is missing.
-void stand_in_for_missing(SlotBatch slots, uint missing, inout VALUE totals[GATHER_BATCH]) {
+// The total of one slot for each thread, with no wait: the whole group computes those that are missing.
+VALUE total_or_stand_in(uint slot, uint end) {
+  VALUE total;
+  const bool has_come = read_total(min(slot, end - 1), total);
+  int missing = mix(int(slot), -1, has_come || slot >= end);
   for (;;) {
-    const int own = missing != 0 ? int(slots.first + findMSB(missing) * slots.stride) : -1;
-    const int late = highest_group_reduce(own);
+    const int late = highest_group_reduce(missing);
     if (late < 0) break;
-    bool restarts;
-    const VALUE total = fold_tile_total(late, restarts);
-    [[unroll]] for (uint i = 0; i < GATHER_BATCH; ++i) {
-      if (slots.first + i * slots.stride == late) {
-        totals[i] = total;
-        missing ^= 1u << i;
-      }
-    }
+    total = mix(total, stand_in_for(late), missing == late);
+    missing = mix(missing, -1, missing == late);
   }
+  return mix(total, fold_identity(), slot >= end);
 }

@@ -1,9 +1,9 @@
 // Gives each tile of a dispatch to one group. With LOOKS_BACK it also numbers the runs and binds the
 // look-back to args.tile_states: include it just before the scan.glsl that is to have that.
 //
-// The first line of args.tile_states holds a counter, from which each tile draws one ticket. A
-// ticket's low bits count the tiles and its high bits the runs, so the host need not tell one run
-// from the next, and a command buffer can be replayed.
+// The first line of args.tile_states holds a counter, from which each tile draws one ticket. A run's
+// tiles add 2^TILE_BITS to it between them, so a ticket's high bits number the runs. The host need not
+// tell one run from the next, and a command buffer can be replayed.
 #extension GL_KHR_memory_scope_semantics : require
 #include "dispatch/sizes.glsl"
 
@@ -19,13 +19,12 @@ bool tickets_give_tiles() {
   return tile_count > 1 && (TICKETS != 0 || (LOOPS != 0 && tile_count > args.group_count));
 }
 
-#if LOOKS_BACK || LOOPS
+#if LOOKS_BACK || LOOPS || TICKETS
 
 const uint TILE_BITS = 24;
 const uint TILE_MASK = (1u << TILE_BITS) - 1;
 const uint CLEARING_PERIOD = 1u << 31 - TILE_BITS;  // half the runs after which their numbers repeat
 
-uint own_ticket = 0;  // in thread 0
 shared uint s_ticket;
 
 #if LOOKS_BACK
@@ -38,6 +37,11 @@ shared uint s_ticket;
 #endif
 #define SLOT_WORD(index) Words(args.tile_states).at[LINE_BYTES / 4 + (index)]
 #define GB_LOOK_BACK_WORD(index) SLOT_WORD(index)
+#if WIDE_ATOMIC
+#extension GL_EXT_shader_atomic_int64 : require
+layout(buffer_reference, buffer_reference_align = 8) buffer WordPairs { uint64_t at[]; };
+#define GB_LOOK_BACK_WORD_PAIR(index) WordPairs(args.tile_states).at[LINE_BYTES / 8 + (index)]
+#endif
 #define GB_LOOK_BACK_WITHHOLD(tile) (tile == USED_SLOTS || (tile & args.withhold_mask) == 1)
 #if IN_PLACE
 #define GB_LOOK_BACK_IN_PLACE
@@ -57,31 +61,24 @@ void clear_unused_slots(uint run) {
 }
 #endif
 
-void share_ticket() {
-  if (gb_thread() != 0) return;
-  s_ticket = own_ticket;
-  if ((own_ticket & TILE_MASK) != tile_count - 1 || tile_count == 1) return;
-  // That was the run's last ticket, so the next run's come next.
-  atomicAdd(Words(args.tile_states).at[0], (1u << TILE_BITS) - tile_count);
-#if LOOKS_BACK
-  clear_unused_slots(own_ticket >> TILE_BITS);
-#endif
-}
+#define TICKET_COUNTER Words(args.tile_states).at[0]
 
 uint claim_tile() {
-  // A lone tile waits for nobody, and so needs no ticket.
-  const bool draws = LOOKS_BACK != 0 ? tile_count > 1 : tickets_give_tiles();
-  if (draws && gb_thread() == 0) own_ticket = atomicAdd(Words(args.tile_states).at[0], 1);
   if (!tickets_give_tiles()) return group_index();
-  share_ticket();
+  if (gb_thread() == 0) {
+    const uint ticket = atomicAdd(TICKET_COUNTER, 1);
+    s_ticket = ticket;
+    if ((ticket & TILE_MASK) == tile_count - 1) atomicAdd(TICKET_COUNTER, TILE_MASK + 1 - tile_count);
+  }
   barrier();
   return s_ticket & TILE_MASK;
 }
 
 // Call this once the tile's loads are under way, which hides the wait for the ticket. Thread 0 may
-// then use run_number, and the others after a barrier.
+// then use run_number, and the others after a barrier. A lone tile waits for nobody, and needs none.
 void await_ticket() {
-  if (!tickets_give_tiles()) share_ticket();
+  if (tickets_give_tiles() || tile_count == 1 || gb_thread() != 0) return;
+  s_ticket = atomicAdd(TICKET_COUNTER, group_index() == 0 ? TILE_MASK + 2 - tile_count : 1);
 }
 
 uint run_number() { return s_ticket >> TILE_BITS; }
@@ -105,5 +102,8 @@ void run_tiles() {
   }
 #else
   run_tile(claim_tile());
+#endif
+#if LOOKS_BACK
+  if (global_thread() == 0 && tile_count > 1) clear_unused_slots(run_number());
 #endif
 }

@@ -24,7 +24,13 @@ uint tiles_needed() { return item_tiles + args.standby_groups; }
 
 uint fold_tile_total(uint slot, out bool restarts) {
   restarts = false;
-  return count_pairs(slot - FIRST_TILE_SLOT);
+  return stand_in_for(slot);
+}
+
+uint stand_in_for(uint slot) { return count_pairs(slot - FIRST_TILE_SLOT); }
+
+bool read_total(uint slot, out uint total) {
+  return fold_read_slot(slot, run_number(), total) != GB_SLOT_MISSING;
 }
 
 // A number of pairs, and those of them that belong to crowded tiles.
@@ -37,10 +43,12 @@ shared bool s_some_are_late;
 // Fills tile_pairs for the tiles below `end`. Returns what precedes this thread's tiles.
 uvec2 scan_tile_totals(uint end, out uvec2 total) {
   const SlotBatch slots = SlotBatch(FIRST_TILE_SLOT + GATHER_BATCH * gb_thread(), 1, FIRST_TILE_SLOT + end);
-  const uint missing = poll_totals(slots, tile_pairs);
-  if (missing != 0) s_some_are_late = true;
+  if (!poll_totals(slots, tile_pairs)) s_some_are_late = true;
   barrier();
-  if (s_some_are_late) stand_in_for_missing(slots, missing, tile_pairs);
+  [[dont_unroll]] for (uint turn = 0; s_some_are_late && turn < GATHER_BATCH; ++turn) {
+    const uint pairs = total_or_stand_in(slots.first + turn, slots.end);
+    [[unroll]] for (uint i = 0; i < GATHER_BATCH; ++i) tile_pairs[i] = mix(tile_pairs[i], pairs, i == turn);
+  }
   uvec2 own = uvec2(0);
   [[unroll]] for (uint i = 0; i < GATHER_BATCH; ++i) own += with_crowded(tile_pairs[i]);
   return both_group_exclusive(own, total);
@@ -83,9 +91,9 @@ bool may_have_work(uint rank) {
   barrier();
   if (gb_subgroup() == 0) {
     uint crowded_pairs[GATHER_BATCH];
-    const uint missing = poll_totals(SlotBatch(NEWS_SLOT, 1, NEWS_SLOT + 1), crowded_pairs);
+    const bool has_news = poll_totals(SlotBatch(NEWS_SLOT, 1, NEWS_SLOT + 1), crowded_pairs);
     const uvec2 range = crowded_range(rank, crowded_pairs[0]);
-    if (gb_lane() == 0) s_may_have_work = missing != 0 || range.x < range.y;
+    if (gb_lane() == 0) s_may_have_work = !has_news || range.x < range.y;
   }
   barrier();
   return s_may_have_work;
@@ -102,7 +110,7 @@ void stand_by(uint rank) {
       const uint skipped = range.x - before.y;
       if (skipped < pairs.y) {
         s_job = Job(GATHER_BATCH * gb_thread() + i, before.x + skipped,
-                    min(pairs.y - skipped, range.y - range.x), skipped);
+                    min(min(pairs.y - skipped, range.y - range.x), JOB_PAIRS), skipped);
       }
       before += pairs;
     }

@@ -7,36 +7,36 @@
 #include "expand/window.glsl"
 #include "expand/jobs.glsl"
 
-shared Job s_next_job;
+shared uint s_next_job;
 
 uint counted(uint which) { return COUNTER(which, 0) + COUNTER(which, 1); }
 
-const uint NO_TILE = ~0u;
+uint posted_jobs() {
+  if (ALL_POST == 0) return counted(POSTED_JOBS);
+  const uint pairs = min(counted(RESERVED_PAIRS), args.capacity);
+  return divide_up(input_size, TILE_ITEMS) + divide_up(pairs, JOB_PAIRS);
+}
 
 void main() {
   if (is_spare_group()) return;
   // The first job is requested along with the count, before it is known to exist.
-  const uint jobs = counted(POSTED_JOBS);
+  const uint jobs = posted_jobs();
   Job job = load_job(group_index());
   if (group_index() == args.group_count - 1 && gb_thread() == 0) {
     Words(args.total).at[0] = counted(RESERVED_PAIRS);
     atomicXor(COUNTER(SIDE, 0), 1u);
   }
   if (group_index() >= jobs) return;
-
-  // Each wait for the next job overlaps a step of this one.
-  const bool draws = gb_thread() == 0 && jobs > args.group_count;
-  do {
-    uint next = jobs;
-    if (draws) next = args.group_count + atomicAdd(COUNTER(TAKEN_JOBS, 0), 1);
+  for (;;) {
+    // The wait for the next job's number overlaps this job.
     const Tile tile = scan_tile(job.tile);
-    Job next_job = Job(NO_TILE, 0, 0, 0);
-    if (next < jobs) next_job = load_job(next);
-    index_window(tile, job.skipped, job.pairs);
+    uint drawn = 0;
+    if (jobs > args.group_count && gb_thread() == 0) drawn = atomicAdd(COUNTER(TAKEN_JOBS, 0), 1);
+    write_job(tile, job);
+    if (jobs <= args.group_count) break;
+    if (gb_thread() == 0) s_next_job = args.group_count + drawn;
     barrier();
-    write_window(tile, job.first_slot, job.pairs);
-    if (gb_thread() == 0) s_next_job = next_job;
-    barrier();
-    job = s_next_job;
-  } while (job.tile != NO_TILE);
+    if (s_next_job >= jobs) break;
+    job = load_job(s_next_job);
+  }
 }

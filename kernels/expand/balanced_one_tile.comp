@@ -9,7 +9,10 @@ void main() {
   const Tile tile = scan_tile(0);
   if (global_thread() == 0) Words(args.total).at[0] = tile.pairs;
   const uint pairs = min(tile.pairs, args.capacity);
-  const uint share = share_of_pairs(pairs, args.group_count);
-  const uint begin = group_index() * share;
-  if (begin < pairs) write_job(tile, Job(0, begin, min(pairs - begin, share), begin));
+  const uint share = min(share_of_pairs(pairs, args.group_count), JOB_PAIRS);
+  for (uint begin = group_index() * share; begin < pairs;) {
+    write_job(tile, Job(0, begin, min(pairs - begin, share), begin));
+    begin += args.group_count * share;
+    if (begin < pairs) barrier();  // before the next index overwrites this one
+  }
 }

@@ -1,6 +1,6 @@
 // First pass of the balanced expansion. A group scans a tile of counts and finds the tile's place
 // in the output: by look-back if LOOKS_BACK, else with one atomic. It writes up to OWN_PAIRS pairs
-// itself. If there are more, it cuts them into equal jobs for the second pass.
+// itself. If there are more, or with ALL_POST, it cuts them into equal jobs for the second pass.
 // The barrier that hands out the place also completes the window's index.
 #version 460
 #include "dispatch/kernel.glsl"
@@ -28,15 +28,22 @@ shared uint s_first_job;
 void post_jobs(uint tile, uint side, uint first_slot, uint end_slot) {
   const uint first_cut = divide_up(first_slot, JOB_PAIRS);
   const uint cuts = divide_up(end_slot, JOB_PAIRS) - first_cut;
+#if ALL_POST
+  // Every tile and every cut has a job, so their numbers can place it.
+  const uint own_job = tile;
+  const uint cut_job = tile_count + first_cut;
+#else
   if (gb_thread() == 0) s_first_job = atomicAdd(COUNTER(POSTED_JOBS, side), cuts + 1);
   barrier();
   const uint own_job = s_first_job;
+  const uint cut_job = own_job + 1;
+#endif
   if (gb_thread() == 0) {
     store_job(own_job, Job(tile, first_slot, min(first_cut * JOB_PAIRS, end_slot) - first_slot, 0));
   }
   for (uint cut = gb_thread(); cut < cuts; cut += GROUP_SIZE) {
     const uint begin = (first_cut + cut) * JOB_PAIRS;
-    store_job(own_job + 1 + cut,
+    store_job(cut_job + cut,
               Job(tile, begin, min(end_slot - begin, JOB_PAIRS), begin - first_slot));
   }
 }
@@ -54,7 +61,7 @@ void run_tile(uint index) {
   const Tile tile = scan_tile(index);
   if (tends_counter) atomicStore(COUNTER(gb_thread(), 1 - side), 0u, gl_ScopeDevice, 0, 0);
   if (index == 0 && gb_thread() == 0) COUNTER(TAKEN_JOBS, 0) = 0;
-  const bool fits = tile.pairs <= OWN_PAIRS;
+  const bool fits = ALL_POST == 0 && tile.pairs <= OWN_PAIRS;
 
 #if LOOKS_BACK
   await_ticket();
@@ -79,7 +86,7 @@ void run_tile(uint index) {
 
   const uint begin = min(first_slot, args.capacity);
   const uint end = min(first_slot + tile.pairs, args.capacity);
-  if (begin == end) return;
+  if (ALL_POST == 0 && begin == end) return;
   if (fits) {
     write_indexed(tile, 0, end - begin, begin);
   } else {

@@ -13,9 +13,9 @@ const uint OWN_ITEMS = (TILE_ITEMS + GROUP_SIZE - 1) / GROUP_SIZE;
 const uint PAIRS_PER_LINE = 16;
 
 // A parent's start, clamped to the window, above its item's place in the tile.
-shared uint s_parents[TILE_ITEMS];
+shared uint s_parents[PARENT_SLOT(TILE_ITEMS)];
 
-int start_of_parent(uint parent) { return int(s_parents[parent] >> 16); }
+int start_of_parent(uint parent) { return int(s_parents[PARENT_SLOT(parent)] >> 16); }
 
 // Pairs of the window's first parent that lie before the window.
 shared uint s_skipped;
@@ -73,7 +73,8 @@ void index_window(Tile tile, uint begin, uint pairs) {
   [[unroll]] for (uint i = 0; i < OWN_ITEMS; ++i) {
     const uint count = tile.counts[i];
     const uint start = clamp(int(pair - begin), 0, int(length));
-    if (count > 0) s_parents[parent++] = start << 16 | (gb_thread() * OWN_ITEMS + i);
+    if (count > 0) s_parents[PARENT_SLOT(parent)] = start << 16 | (gb_thread() * OWN_ITEMS + i);
+    parent += min(count, 1);
     if (begin - pair < count) s_skipped = begin - pair;
     pair += count;
   }
@@ -82,7 +83,8 @@ void index_window(Tile tile, uint begin, uint pairs) {
 }
 
 uvec2 pair_at(uint position, uint first_item, uint skipped) {
-  const uint parent = s_parents[parent_at(index_word(position), position)];
+  const uint number = parent_at(index_word(position), position);
+  const uint parent = s_parents[PARENT_SLOT(number)];
   const uint start = parent >> 16;
   return uvec2(first_item + (parent & 0xFFFF), start == 0 ? position + skipped : position - start);
 }
@@ -114,14 +116,14 @@ void write_indexed(Tile tile, uint begin, uint pairs, uint first_slot) {
   for (uint written = 0;;) {
     write_window(tile, first_slot + written, min(pairs - written, WINDOW_SIZE));
     written += WINDOW_SIZE;
-    if (written >= pairs) break;
+    if (OWN_PAIRS <= WINDOW_SIZE || written >= pairs) break;
     barrier();
     index_window(tile, begin + written, pairs - written);
     barrier();
   }
 }
 
-// Some of one tile's pairs.
+// Some of one tile's pairs, no more than JOB_PAIRS.
 struct Job {
   uint tile;
   uint first_slot;
@@ -132,7 +134,7 @@ struct Job {
 void write_job(Tile tile, Job job) {
   index_window(tile, job.skipped, job.pairs);
   barrier();
-  write_indexed(tile, job.skipped, job.pairs, job.first_slot);
+  write_window(tile, job.first_slot, job.pairs);
 }
 
 // The pairs that each of so many groups takes: whole turns of write_window.

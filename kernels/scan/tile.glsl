@@ -81,10 +81,10 @@ bool holds_first_line(uint tile) {
 // `carry` is everything that precedes this subgroup's part of the tile.
 void store_scanned_tile(uint tile, VALUE carry) {
 #if ANY_ALIGNMENT
-  if (holds_first_line(tile) || !target_is_aligned()) {
+  if (holds_first_line(tile) || target_shift() != 0) {
     [[unroll]] for (uint row = 0; row < ROWS; ++row) {
       const Chunk values = scan_row(tile_rows[row], carry);
-      store_clipped(in_memory(chunk_of(tile, row)), source_begin(), source_end(), values);
+      store_row(in_memory(chunk_of(tile, row)), 1 - 2 * BACKWARD, source_begin(), source_end(), values);
     }
     return;
   }

@@ -18,7 +18,7 @@ void store_scanned(Extent extent, VALUE carry) {
       scanned[i] = EXCLUSIVE != 0 ? before : running;
     }
     const uint chunk = (extent.origin + place_of(row)) / CHUNK_SIZE;
-    store_clipped(chunk, extent.begin, extent.end, scanned);
+    store_row(chunk, 1, extent.begin, extent.end, scanned);
   }
 }
 

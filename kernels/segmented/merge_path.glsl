@@ -17,7 +17,7 @@ uint steps_to(uint ended) { return offset_of(ended) + ended * END_STEPS; }
 bool guess_cut(uint steps, out uint cut) {
   const float density = float(segment_count) / float(max(path_steps(), 1));
   int guess = int(float(steps) * density);
-  for (int reach = X_A; reach > 0; reach /= 64) {
+  for (int reach = 4096; reach > 0; reach /= 64) {
     const uint first = clamp(guess - int(GB_LANES / 2), 0, int(segment_count));
     uint reached = ~0u;
     if (first + gb_lane() <= segment_count) reached = steps_to(first + gb_lane());

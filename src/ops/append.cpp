@@ -13,25 +13,32 @@ uint64_t input_bytes(const Description& op) {
   return op.by_flags && !op.emits_indices ? 2 * kWordBytes : kWordBytes;
 }
 
-TileShape plan_plain_tile(const Description& op, Planner& planner) {
-  const auto kernel = op.ordered ? TunedKernel::kOrderedAppend : TunedKernel::kAppend;
+// Up to here, a thread's scattered stores cost less than finding each slot's input.
+bool suits_rows(const Description& op) {
+  return op.varying ? op.per_item <= 4 : op.ordered && op.per_item <= 2;
+}
+
+TileShape plan_row_tile(const Description& op, Planner& planner) {
+  auto kernel = op.ordered ? TunedKernel::kOrderedAppend : TunedKernel::kAppend;
+  if (op.per_item > 1) kernel = op.ordered ? TunedKernel::kOrderedRepeats : TunedKernel::kRepeats;
   return plan_tile(planner, tuned_shape(kernel, planner.device(), op.usual.count, input_bytes(op)),
                    1, 2 * kWordBytes);
 }
 
 // Few inputs can fill many slots, so tiles shrink until there are enough of them to go round.
 TileShape plan_repeating_tile(const Description& op, Planner& planner) {
-  constexpr uint64_t kEnoughTiles = 2048;
+  constexpr uint64_t kEnoughTiles = 1024;
   constexpr uint64_t kFewestSlots = 8192;
-  constexpr uint64_t kWindowSlotsPerItem = 4;
+  // More would take shared memory that limits the groups that run at once.
+  constexpr uint32_t kParentsPerThread = 4;
+  constexpr uint64_t kWindowSlotsPerThread = 32;
 
   const auto kernel = op.ordered ? TunedKernel::kOrderedRepeats : TunedKernel::kRepeats;
-  // A value, or else also a start and a share of the window's index.
-  const uint64_t shared_per_item = op.varying ? 2 * kWordBytes + 1 : kWordBytes;
+  // A parent has a value, or else also a start.
+  const uint64_t parent_bytes = op.varying ? 2 * kWordBytes : kWordBytes;
   TileShape tile =
-      plan_tile(planner, tuned_shape(kernel, planner.device(), op.usual.count, kWordBytes),
-                shared_per_item, 2 * kWordBytes);
-  plan_parent_index(planner, tile.size(), tile.size() * kWindowSlotsPerItem);
+      plan_tile(planner, tuned_shape(kernel, planner.device(), op.usual.count, input_bytes(op)), 0,
+                2 * kWordBytes, kParentsPerThread * parent_bytes + kWindowSlotsPerThread / 4);
   const uint32_t most_items = tile.items_per_thread;
   while (tile.items_per_thread > 1 && op.usual.count < kEnoughTiles * tile.size() &&
          tile.size() * op.per_item > kFewestSlots) {
@@ -39,7 +46,10 @@ TileShape plan_repeating_tile(const Description& op, Planner& planner) {
   }
   planner.define("ITEMS_PER_THREAD", tile.items_per_thread);
   if (tile.items_per_thread < most_items) planner.tile_edges(tile.size());
-  planner.require_loop(uint64_t{tile.items_per_thread} * op.per_item + 64);
+  const uint64_t most_parents =
+      uint64_t{tile.group_size} * std::min(tile.items_per_thread, kParentsPerThread);
+  planner.define("MOST_PARENTS", most_parents);
+  plan_parent_index(planner, most_parents, tile.group_size * kWindowSlotsPerThread);
   return tile;
 }
 
@@ -63,13 +73,10 @@ std::vector<Argument> plan_slots(const Description& op, Planner& planner) {
 }
 
 void plan_tiled_append(const Description& op, Planner& planner) {
-  const bool repeats = op.per_item > 1;
-  const TileShape tile = repeats ? plan_repeating_tile(op, planner) : plan_plain_tile(op, planner);
-  const bool wide_atomic =
-      !op.ordered &&
-      planner.option(kWideAtomic, planner.device().features.contains(Feature::kInt64Atomics));
-  if (wide_atomic) planner.require(Feature::kInt64Atomics);
-  planner.define("WIDE_ATOMIC", macro_flag(wide_atomic));
+  const bool repeats = op.per_item > 1 && !planner.option(kByRows, suits_rows(op));
+  const TileShape tile = repeats ? plan_repeating_tile(op, planner) : plan_row_tile(op, planner);
+  planner.require_loop(uint64_t{tile.items_per_thread} * (op.per_item + 64));
+  const bool wide_atomic = plan_wide_atomic(planner);
 
   auto arguments = plan_slots(op, planner);
   if (!op.ordered) arguments.push_back({"cursor", planner.state("cursor", 2 * kWordBytes)});

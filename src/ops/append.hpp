@@ -4,11 +4,11 @@
 
 namespace gpubench {
 
-inline const Key<bool> kWideAtomic{{
-    .name = "wide_atomic",
-    .help = "unordered tiles count themselves in a 64-bit atomic, which saves a pass",
+inline const Key<bool> kByRows{{
+    .name = "by_rows",
+    .help = "with per_item: threads write their own inputs' slots, which suits a few each",
     .domain = Flag{},
-    .samples = {false},
+    .tunings = {false, true},
 }};
 
 // Defines the macros of kernels/append/slots.glsl, and returns the arguments of any append.

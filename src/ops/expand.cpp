@@ -14,14 +14,21 @@ constexpr uint64_t kWindowPairsPerItem = 8;
 
 enum class Design : uint8_t { kOneTile, kFewTiles, kTwoPasses };
 
-// Nothing here follows the capacity, which may be far more than the total.
 struct ExpandShape {
   Design design = Design::kTwoPasses;
   uint64_t tile_items = 0;
   uint64_t window = 0;
   uint64_t own_pairs = 0;
   uint64_t job_pairs = 0;
+  bool all_post = false;
 };
+
+// The capacity is the only clue to the counts, and may be far more than the total. So it settles
+// only choices that cost little when the counts are much smaller.
+double most_mean_count(const Description& op) {
+  return static_cast<double>(op.usual.capacity) /
+         static_cast<double>(std::max<uint64_t>(op.usual.count, 1));
+}
 
 // Of the tiles' totals, in kernels/expand/balanced_few_tiles.comp.
 uint64_t totals_per_thread(const Description& op) {
@@ -36,20 +43,32 @@ uint64_t items_in_tile(uint64_t items, uint64_t most_items, uint64_t most_tiles)
   return tile;
 }
 
+// Tiles of a few windows are best written by their own groups. Far larger ones are all shared out.
+uint64_t preferred_own_pairs(const Description& op, uint64_t window) {
+  constexpr uint64_t kWindows = 4;
+  const double windows = most_mean_count(op) / kWindowPairsPerItem;
+  return std::bit_floor(windows > 1 && windows <= kWindows + 1 ? kWindows * window : window);
+}
+
 ExpandShape plan_shape(const Description& op, Planner& planner) {
   constexpr uint64_t kLargestWindow = 16384;
   const DeviceInfo& device = planner.device();
   const uint64_t items = std::max<uint64_t>(op.usual.count, 1);
   const TileShape few = tuned_shape(TunedKernel::kFewTilesExpand, device, items, kWordBytes);
   const auto kernel = op.ordered ? TunedKernel::kOrderedExpand : TunedKernel::kExpand;
-  const bool one_pass = planner.option(kOnePass, items < few.group_size * few.size());
-  const TileShape tile =
-      plan_tile(planner, one_pass ? few : tuned_shape(kernel, device, items, kWordBytes),
-                kWordBytes + kWindowPairsPerItem / 2, 4 * kWordBytes);
+  const bool are_few = items <= few.group_size * few.size();
+  const bool may_be_crowded = most_mean_count(op) > kWindowPairsPerItem;
+  const bool one_pass = planner.option(kOnePass, are_few && !may_be_crowded);
+  const TileShape tile = plan_tile(
+      planner, one_pass ? few : tuned_shape(kernel, device, items, kWordBytes, most_mean_count(op)),
+      kWordBytes + kWindowPairsPerItem / 2, 5 * kWordBytes);
 
   ExpandShape shape{.tile_items = items_in_tile(items, tile.size(), tile.group_size),
-                    .window = std::min(tile.size() * kWindowPairsPerItem, kLargestWindow)};
-  shape.own_pairs = planner.option(kOwnPairs, 32768);
+                    .window = std::min(tile.size() * kWindowPairsPerItem, kLargestWindow),
+                    .all_post = planner.option(kAllPost, are_few && may_be_crowded)};
+  shape.own_pairs = planner.option(
+      kOwnPairs, static_cast<uint32_t>(one_pass ? std::bit_floor(shape.window)
+                                                : preferred_own_pairs(op, shape.window)));
   shape.job_pairs =
       std::min<uint64_t>(planner.option(kJobPairs, 4096), std::bit_floor(shape.window));
   const uint64_t in_one = std::min(std::bit_ceil(items), tile.size());
@@ -65,17 +84,23 @@ ExpandShape plan_shape(const Description& op, Planner& planner) {
   return shape;
 }
 
-// As many as the device runs at once, but a driver that cuts long loops short gets all that could
-// have a job.
+// A group for each job is quickest, but each one that finds none costs half a nanosecond. A driver
+// that cuts long loops short gets them all the same.
 uint64_t standby_groups(const Description& op, Planner& planner, const ExpandShape& shape,
                         uint64_t most_jobs) {
   const DeviceInfo& device = planner.device();
-  const uint64_t preferred =
-      device.limits.loop_steps ? uint64_t{1} << 20 : resident_groups(device, planner.threads());
+  const uint64_t resident = resident_groups(device, planner.threads());
+  const bool tiles_may_all_fit =
+      op.usual.capacity <= divide_up(op.usual.count, shape.tile_items) * shape.own_pairs;
+  uint64_t preferred = tiles_may_all_fit ? divide_up(resident, 2) : 4 * resident;
+  if (shape.design == Design::kOneTile) preferred = 8 * resident;
+  if (device.limits.loop_steps) preferred = uint64_t{1} << 20;
   const uint64_t groups = std::clamp<uint64_t>(
       most_jobs, 1, planner.option(kStandbyGroups, static_cast<uint32_t>(preferred)));
-  const uint64_t pairs = std::max(shape.own_pairs, op.most.capacity / groups);
-  planner.require_loop((2 * pairs + most_jobs) / planner.threads() + 64 * (most_jobs / groups + 1));
+  const uint64_t own_jobs = 2 * divide_up(most_jobs, groups);
+  planner.require_loop((2 * std::max(shape.own_pairs, own_jobs * shape.job_pairs) + most_jobs) /
+                           planner.threads() +
+                       64 * own_jobs);
   return groups;
 }
 
@@ -107,9 +132,12 @@ void dispatch_tiles_and_jobs(const Description& op, Planner& planner, const Expa
   constexpr uint64_t kJobBytes = 16;
   constexpr uint64_t kCounterLines = 4;
 
+  planner.define("ALL_POST", macro_flag(shape.all_post));
   // A tile that posts jobs adds one to those of the cuts.
-  const uint64_t most_jobs =
-      divide_up(op.most.capacity, shape.job_pairs) + op.most.capacity / shape.own_pairs + 1;
+  uint64_t most_posting = divide_up(op.most.count, shape.tile_items);
+  if (!shape.all_post)
+    most_posting = std::min(most_posting, op.most.capacity / shape.own_pairs + 1);
+  const uint64_t most_jobs = divide_up(op.most.capacity, shape.job_pairs) + most_posting + 1;
   auto arguments = plan_pairs(op, planner);
   arguments.push_back({"jobs", planner.scratch("jobs", most_jobs * kJobBytes)});
   arguments.push_back({"counters", planner.state("counters", kCounterLines * kLineBytes)});

@@ -35,6 +35,14 @@ inline const Key<bool> kOnePass{{
     .tunings = {false, true},
 }};
 
+inline const Key<bool> kAllPost{{
+    .name = "all_post",
+    .help =
+        "with two passes: tiles write no pairs themselves, which is quicker if few of them would",
+    .domain = Flag{},
+    .tunings = {false, true},
+}};
+
 // Defines the macros of kernels/expand/parent_index.glsl.
 void plan_parent_index(Planner& planner, uint64_t most_parents, uint64_t window);
 

@@ -31,24 +31,22 @@ TileShape plan_shape(const Description& op, Planner& planner, TunedKernel kernel
 
 GroupCount cut_path(Planner& planner, uint64_t tile_steps, uint64_t end_steps) {
   planner.define("ALIGNMENT", kAlignment);
-  planner.define("X_A", planner.option(kXa, 4096));
   planner.edge(tile_steps);
   return {.per_input = 1, .per_segment = end_steps, .per_group = tile_steps};
 }
 
+bool cuts_are_worth_a_pass(const Description& op, uint64_t tiles) {
+  // Among fewer segments, a group's own search takes two steps, both in the cache.
+  if (op.usual.segments <= 1024) return false;
+  return mean_length(op) >= 64 ? tiles > 6000 : op.scans() && tiles > 2500;
+}
+
 // For the kernels that hold a whole tile at once.
 Tiling held_tiles(const Description& op, Planner& planner, std::string source, TileShape tile) {
-  constexpr double kMeanLengthWorthAPass = 64;
-  constexpr uint64_t kTilesWorthAPass = 6000;
-  // Among fewer segments, a group's own search takes two steps, both in the cache.
-  constexpr uint64_t kSegmentsWorthAPass = 1024;
   const GroupCount tiles = cut_path(planner, tile.size() - kAlignment, 1);
   planner.define("TILE_STEPS", tiles.per_group);
   planner.define("END_STEPS", 1);
-  const bool stores_cuts = mean_length(op) >= kMeanLengthWorthAPass &&
-                           tiles.at(op.usual) > kTilesWorthAPass &&
-                           op.usual.segments > kSegmentsWorthAPass;
-  return {std::move(source), tiles, stores_cuts};
+  return {std::move(source), tiles, cuts_are_worth_a_pass(op, tiles.at(op.usual))};
 }
 
 Tiling plan_scan_tiles(const Description& op, Planner& planner) {
@@ -124,9 +122,9 @@ Tiling plan_walk_tiles(const Description& op, Planner& planner, std::vector<Argu
   planner.define("END_STEPS", "args.end_steps");
 
   const TileShape block = plan_shape(op, planner, TunedKernel::kWalkedReduce, 0);
-  // Registers allow half as many groups as threads do.
+  // Registers allow three quarters of the groups that threads do.
   const LongTiles tiles{block, end_steps,
-                        divide_up(resident_groups(planner.device(), block.group_size), 2), 16};
+                        divide_up(3 * resident_groups(planner.device(), block.group_size), 4), 16};
   const GroupCount count = cut_long_tiles(op, planner, tiles, arguments);
   planner.require_loop(count.per_group / block.group_size * block.items_per_thread *
                        planner.lanes() / end_steps);
@@ -141,7 +139,8 @@ Tiling plan_walk_tiles(const Description& op, Planner& planner, std::vector<Argu
 Tiling plan_tiling(const Description& op, Planner& planner, std::vector<Argument>& arguments) {
   if (op.scans()) return plan_scan_tiles(op, planner);
   const bool streams = planner.option(kStreams, mean_length(op) < kStreamedMeanLength);
-  const bool walks = planner.option(kWalks, mean_length(op) >= kWalkedMeanLength);
+  const bool walks = planner.option(kWalks, mean_length(op) >= kWalkedMeanLength &&
+                                                op.usual.count * op.fold.bytes() >= kWalkedBytes);
   if (streams) return plan_stream_tiles(op, planner, arguments);
   return walks ? plan_walk_tiles(op, planner, arguments) : plan_tree_tiles(op, planner);
 }

@@ -17,8 +17,6 @@ inline const Key<bool> kStreams{{
     .tunings = {false, true},
 }};
 
-inline const Key<uint32_t> kXa{{.name = "xa", .help = "x", .domain = Whole{.most = 1 << 20}}};
-
 inline const Key<bool> kWalks{{
     .name = "walks",
     .help = "unless groups stream: subgroups walk from end to end, which suits long segments",

@@ -22,16 +22,16 @@ OperationEntry entry_of(Operation operation) {
     case Operation::kReduce:
       return {plan_single_pass_reduce, {&kMaxGroups}};
     case Operation::kAppend:
-      return {plan_tiled_append, {&kWideAtomic, &kLoopingGroups}};
+      return {plan_tiled_append, {&kByRows, &kLoopingGroups}};
     case Operation::kExpand:
       return {plan_balanced_expand,
-              {&kOwnPairs, &kJobPairs, &kStandbyGroups, &kOnePass, &kLoopingGroups}};
+              {&kOwnPairs, &kJobPairs, &kStandbyGroups, &kOnePass, &kAllPost, &kLoopingGroups}};
     case Operation::kSegmentedScan:
-      return {plan_balanced_segments, {&kXa, &kStoredCuts, &kPerSegment, &kLoopingGroups}};
+      return {plan_balanced_segments, {&kStoredCuts, &kPerSegment, &kLoopingGroups}};
     default:
       return {plan_balanced_segments,
-              {&kXa, &kStreams, &kWalks, &kSegmentsPerThread, &kBlocksPerTile, &kStoredCuts,
-               &kPerSegment, &kLoopingGroups}};
+              {&kStreams, &kWalks, &kSegmentsPerThread, &kBlocksPerTile, &kStoredCuts, &kPerSegment,
+               &kLoopingGroups}};
   }
 }
 

@@ -37,11 +37,12 @@ void plan_single_pass_reduce(const Description& op, Planner& planner) {
   const uint64_t most = groups.at(op.most);
   const uint64_t steps = (divide_up(op.most.count, most * tile.size()) + 2) * tile.items_per_thread;
   planner.require_loop(steps * (planner.given().has(kWithholdEvery) ? most / 2 + 1 : 1));
+  auto arguments = plan_operands(op, planner);
+  arguments.push_back({"partials", planner.state("partials", most * 2 * bytes)});
+  arguments.push_back(withhold_mask(planner));
   dispatch_tiles(op, planner,
-                 {.label = "reduce",
-                  .source = "reduce/single_pass.comp",
-                  .arguments = plan_operands(op, planner)},
-                 groups, TileOrder::kGathers);
+                 {.label = "reduce", .source = "reduce/single_pass.comp", .arguments = arguments},
+                 groups, TileOrder::kLastGathers);
 }
 
 }  // namespace gpubench

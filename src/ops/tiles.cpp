@@ -14,21 +14,22 @@ constexpr uint64_t kClearingPeriod = 128;
 // Loop steps, where a group waits its full time for a tile and then folds it.
 constexpr uint64_t kStepsPerLateTile = 512;
 
-void plan_look_back(const Description& op, Planner& planner, PassSpec& pass,
-                    const GroupCount& tiles) {
-  const uint64_t most_tiles = tiles.at(op.most);
+bool plan_tickets(Planner& planner, uint64_t most_tiles) {
   const bool tickets = planner.option(kTickets, !starts_groups_in_order(planner.device()));
   // Without tickets a group may have to fold every earlier tile itself.
   planner.require_loop(tickets ? most_tiles / kClearingPeriod : most_tiles * kStepsPerLateTile);
-  pass.defines["TICKETS"] = macro_flag(tickets);
-  // So few tiles all finish at once, and then one step that reads every slot is quickest.
-  const uint64_t lanes = planner.lanes();
-  const uint64_t usual_tiles = tiles.at(op.usual);
-  if (lanes > 1 && usual_tiles > lanes && usual_tiles <= kReaders * lanes + 1)
-    pass.defines.try_emplace("GB_LOOK_BACK_READERS", std::to_string(kReaders));
+  return tickets;
+}
+
+// So few tiles all finish at once, and then one step that reads every slot is quickest.
+bool suits_many_readers(uint64_t tiles, uint64_t lanes) {
+  return lanes > 1 && tiles > lanes && tiles <= kReaders * lanes + 1;
+}
+
+void plan_look_back(Planner& planner, PassSpec& pass, uint64_t most_tiles) {
+  plan_wide_atomic(planner);
   pass.arguments.push_back({"slot_count", most_tiles});
-  pass.arguments.push_back(
-      {"withhold_mask", uint64_t{planner.given().find(kWithholdEvery).value_or(1) - 1}});
+  pass.arguments.push_back(withhold_mask(planner));
 }
 
 // A group for every tile that there could be would leave most with nothing to do. Software drivers
@@ -49,8 +50,20 @@ Parameters with_tile_options(const Parameters& own) {
   Parameters options{&kGroupSize, &kItemsPerThread};
   options.insert(options.end(), own.begin(), own.end());
   options.insert(options.end(), {&kSubgroups, &kSubgroupSize, &kShuffleScans, &kTickets,
-                                 &kWithholdEvery, &kMaxGroupsX});
+                                 &kWideAtomic, &kWithholdEvery, &kMaxGroupsX});
   return options;
+}
+
+Argument withhold_mask(const Planner& planner) {
+  return {"withhold_mask", uint64_t{planner.given().find(kWithholdEvery).value_or(1) - 1}};
+}
+
+bool plan_wide_atomic(Planner& planner) {
+  const bool wide =
+      planner.option(kWideAtomic, planner.device().features.contains(Feature::kInt64Atomics));
+  if (wide) planner.require(Feature::kInt64Atomics);
+  planner.define("WIDE_ATOMIC", macro_flag(wide));
+  return wide;
 }
 
 void dispatch_tiles(const Description& op, Planner& planner, PassSpec pass, GroupCount tiles,
@@ -60,15 +73,18 @@ void dispatch_tiles(const Description& op, Planner& planner, PassSpec pass, Grou
     throw Unsupported("{} tiles are over the limit of {}", count_text(most_tiles),
                       count_text(kMostTiles));
   }
-  const bool looks_back = order != TileOrder::kAny;
-  if (looks_back) plan_look_back(op, planner, pass, tiles);
-  const auto groups =
-      order == TileOrder::kGathers ? std::nullopt : looping_groups(op, planner, tiles);
+  const bool tickets = order != TileOrder::kAny && plan_tickets(planner, most_tiles);
+  const bool looks_back = order == TileOrder::kLookBack || order == TileOrder::kGathers;
+  const bool may_loop = order == TileOrder::kAny || order == TileOrder::kLookBack;
+  if (looks_back) plan_look_back(planner, pass, most_tiles);
+  if (order == TileOrder::kLookBack && suits_many_readers(tiles.at(op.usual), planner.lanes()))
+    pass.defines.try_emplace("GB_LOOK_BACK_READERS", std::to_string(kReaders));
+  const auto groups = may_loop ? looping_groups(op, planner, tiles) : std::nullopt;
   if (groups) tiles.most = *groups;
   pass.defines.insert({{"LOOKS_BACK", macro_flag(looks_back)},
                        {"LOOPS", macro_flag(groups.has_value())},
-                       {"TICKETS", "0"}});
-  if (looks_back || groups) {
+                       {"TICKETS", macro_flag(tickets)}});
+  if (looks_back || groups || tickets) {
     const uint64_t lines = 1 + (looks_back ? most_tiles : 0);
     pass.arguments.push_back({"tile_states", planner.state("tile states", lines * kLineBytes)});
   }

@@ -16,6 +16,14 @@ inline const Key<bool> kTickets{{
     .tunings = {false, true},
 }};
 
+inline const Key<bool> kWideAtomic{{
+    .name = "wide_atomic",
+    .help =
+        "tiles use 64-bit atomics, which speeds up look-back and saves an unordered append a pass",
+    .domain = Flag{},
+    .samples = {false},
+}};
+
 inline const Key<uint32_t> kLoopingGroups{{
     .name = "looping_groups",
     .help = "with a count on the device: the most groups, which loop over any further tiles",
@@ -26,13 +34,20 @@ inline const Key<uint32_t> kLoopingGroups{{
 // `own`, between the options that every tuned variant has.
 Parameters with_tile_options(const Parameters& own);
 
+// Settles "wide_atomic", and defines its macro.
+bool plan_wide_atomic(Planner& planner);
+
+// A tile publishes nothing if its index, masked by this, is 1.
+Argument withhold_mask(const Planner& planner);
+
 // Subgroups that look back side by side, where tiles finish all at once.
 inline constexpr uint64_t kReaders = 8;
 
 enum class TileOrder : uint8_t {
   kAny,
   kLookBack,
-  kGathers,  // a tile reads all earlier slots at once, and there is a group for every tile
+  kGathers,      // a tile reads all earlier slots at once, and there is a group for every tile
+  kLastGathers,  // the same, but only the last tile does, by its own means
 };
 
 // Dispatches a kernel whose groups take so many tiles. It sets the pass's groups.

@@ -14,7 +14,7 @@ struct TuningRow {
   DeviceFamily device;
   uint64_t from_bytes;          // of input
   TileShape shape;              // for 32-bit elements
-  double from_mean_length = 0;  // of the segments
+  double from_mean_length = 0;  // of the segments, or the most that the counts can have
 };
 
 using enum TunedKernel;
@@ -35,19 +35,22 @@ constexpr auto kTuning = std::to_array<TuningRow>({
     {kOrderedAppend,   kNvidia,   2 * kMiB, { 512, 16}},
     {kOrderedAppend,   kNvidia,  32 * kMiB, { 512, 28}},
     {kRepeats,         kNvidia,          0, { 256,  8}},
-    {kOrderedRepeats,  kNvidia,          0, { 256, 16}},
+    {kRepeats,         kNvidia,  16 * kMiB, { 512, 16}},
+    {kOrderedRepeats,  kNvidia,          0, { 256,  8}},
+    {kOrderedRepeats,  kNvidia,   4 * kMiB, { 512, 16}},
     {kFewTilesExpand,  kNvidia,          0, { 256,  4}},
-    {kFewTilesExpand,  kNvidia,   1 * kMiB, { 512,  4}},
     {kExpand,          kNvidia,          0, { 256,  4}},
     {kOrderedExpand,   kNvidia,          0, { 256,  4}},
+    {kOrderedExpand,   kNvidia,  16 * kMiB, { 512,  8}},
+    {kOrderedExpand,   kNvidia,  16 * kMiB, { 256,  4},  4},
     {kSegmentedScan,   kNvidia,          0, { 256,  8}},
     {kSegmentedScan,   kNvidia,   4 * kMiB, { 256, 16}},
-    {kSegmentedScan,   kNvidia,  32 * kMiB, { 256, 32},  8},
+    {kSegmentedScan,   kNvidia,  32 * kMiB, { 256, 32}},
     {kSegmentedReduce, kNvidia,          0, { 256, 16}},
-    {kSegmentedReduce, kNvidia,  16 * kMiB, { 256, 28}, 64},
+    {kSegmentedReduce, kNvidia,  16 * kMiB, { 256, 28}},
     {kStreamedReduce,  kNvidia,          0, {  32, 16}},
     {kStreamedReduce,  kOther,           0, {  64, 12}},
-    {kWalkedReduce,    kNvidia,          0, { 256, 16}},
+    {kWalkedReduce,    kNvidia,          0, { 512, 24}},
 });
 // clang-format on
 
@@ -79,12 +82,12 @@ TileShape tuned_shape(TunedKernel kernel, const DeviceInfo& device, uint64_t siz
 }
 
 TileShape plan_tile(Planner& planner, TileShape preferred, uint64_t shared_per_item,
-                    uint64_t shared_per_subgroup) {
+                    uint64_t shared_per_subgroup, uint64_t shared_per_thread) {
   TileShape shape;
   shape.items_per_thread = planner.option(kItemsPerThread, preferred.items_per_thread);
   // A bit mask over the items counts as well.
-  const uint64_t per_thread =
-      shape.items_per_thread * shared_per_item + divide_up(shape.items_per_thread, 8);
+  const uint64_t per_thread = shared_per_thread + shape.items_per_thread * shared_per_item +
+                              divide_up(shape.items_per_thread, 8);
   shape.group_size = planner.group_size(preferred.group_size, per_thread, shared_per_subgroup);
   planner.define("ITEMS_PER_THREAD", shape.items_per_thread);
 

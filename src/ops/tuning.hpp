@@ -3,6 +3,7 @@
 
 #include <cstdint>
 
+#include "base/numeric.hpp"
 #include "plan/planner.hpp"
 
 namespace gpubench {
@@ -40,8 +41,9 @@ enum class TunedKernel : uint8_t {
 
 // Below this mean length, segments are reduced by kStreamedReduce.
 constexpr double kStreamedMeanLength = 12;
-// From this one on, by kWalkedReduce.
-constexpr double kWalkedMeanLength = 128;
+// From this one on, and from so many bytes, by kWalkedReduce.
+constexpr double kWalkedMeanLength = 256;
+constexpr uint64_t kWalkedBytes = 24 * kMiB;
 
 struct TileShape {
   uint32_t group_size = 0;
@@ -55,9 +57,9 @@ TileShape tuned_shape(TunedKernel kernel, const DeviceInfo& device, uint64_t siz
                       uint64_t element_bytes, double mean_length = 0);
 
 // Settles "group_size" and "items_per_thread" from `preferred`, defines their macros and notes the
-// tile's edges. The kernel needs at most so much shared memory for each item and each subgroup.
+// tile's edges. The kernel needs at most so much shared memory for each item, subgroup and thread.
 TileShape plan_tile(Planner& planner, TileShape preferred, uint64_t shared_per_item,
-                    uint64_t shared_per_subgroup);
+                    uint64_t shared_per_subgroup, uint64_t shared_per_thread = 0);
 
 // How many groups of kStreamedReduce's default shape the device runs at once.
 uint64_t resident_streams(const DeviceInfo& device);

@@ -63,7 +63,7 @@ Json case_json(const CaseResult& result) {
   if (result.operations) json["operations"] = *result.operations;
   put_time(json, "operation_ns", result.operation_ns());
   put_time(json, "ceiling_ns", result.ceiling_ns);
-  put_time(json, "wall_ns", result.wall_ns);
+  if (result.timing) put_time(json, "wall_ns", result.wall_ns);
   if (result.timing) put_timing(json, *result.timing);
   Json& passes = json["passes"] = Json::array();
   for (const PassResult& pass : result.passes) passes.push_back(pass_json(pass));

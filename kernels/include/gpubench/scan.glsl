@@ -10,6 +10,7 @@
 //   GB_PREFER_SHUFFLES          scan with shuffles although GB_OP has an instruction
 //   GB_ATOMIC_TARGET(index)     a buffer word: adds the aggregated atomics
 //   GB_LOOK_BACK_WORD(index)    a buffer word: adds the look-back across groups
+//   GB_LOOK_BACK_WORD_PAIR(index)   the same buffer as uint64_t: halves the look-back's accesses
 //
 // All of them are undefined again at the end. GB_SLOW_SCAN_INSTRUCTIONS, defined once for the whole
 // shader, makes scans of whole subgroups use shuffles, which on NVIDIA takes half the instructions.
@@ -36,4 +37,5 @@
 #undef GB_INSTRUCTION
 #undef GB_PREFER_SHUFFLES
 #undef GB_ATOMIC_TARGET
+#undef GB_LOOK_BACK_WORD_PAIR
 #undef GB_LOOK_BACK_WORD

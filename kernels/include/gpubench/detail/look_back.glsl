@@ -57,11 +57,29 @@ GB_TYPE GB_FN(tile_total)(uint tile, out bool restarts);
 
 shared GB_TYPE GB_FN(s_read_totals)[GB_LOOK_BACK_READERS];
 
+// Two adjacent words, of which the first has an even index.
+void GB_FN(write_pair)(uint first, uvec2 words) {
+#ifdef GB_LOOK_BACK_WORD_PAIR
+  atomicStore(GB_LOOK_BACK_WORD_PAIR(first / 2), packUint2x32(words), gl_ScopeDevice, 0, 0);
+#else
+  atomicStore(GB_LOOK_BACK_WORD(first), words.x, gl_ScopeDevice, 0, 0);
+  atomicStore(GB_LOOK_BACK_WORD(first + 1), words.y, gl_ScopeDevice, 0, 0);
+#endif
+}
+
+uvec2 GB_FN(read_pair)(uint first) {
+#ifdef GB_LOOK_BACK_WORD_PAIR
+  return unpackUint2x32(atomicLoad(GB_LOOK_BACK_WORD_PAIR(first / 2), gl_ScopeDevice, 0, 0));
+#else
+  return uvec2(atomicLoad(GB_LOOK_BACK_WORD(first), gl_ScopeDevice, 0, 0),
+               atomicLoad(GB_LOOK_BACK_WORD(first + 1), gl_ScopeDevice, 0, 0));
+#endif
+}
+
 void GB_FN(write_words)(uint first, uint run, uint state, GB_TYPE value) {
   const uvec2 bits = gb_to_bits(value);
-  [[unroll]] for (uint i = 0; i < gb_bit_width(value) / 16; ++i) {
-    const uint piece = bits[i / 2] >> (i % 2 * 16) & 0xFFFF;
-    atomicStore(GB_LOOK_BACK_WORD(first + i), gb_slot_tag(run, state) | piece, gl_ScopeDevice, 0, 0);
+  [[unroll]] for (uint i = 0; i < gb_bit_width(value) / 32; ++i) {
+    GB_FN(write_pair)(first + 2 * i, gb_slot_tag(run, state) | uvec2(bits[i] & 0xFFFF, bits[i] >> 16));
   }
 }
 
@@ -69,11 +87,11 @@ uint GB_FN(read_words)(uint first, uint run, out GB_TYPE value) {
   uvec2 bits = uvec2(0);
   uint in_any = 0;
   uint in_all = ~0u;
-  [[unroll]] for (uint i = 0; i < gb_bit_width(GB_FN(identity)()) / 16; ++i) {
-    const uint word = atomicLoad(GB_LOOK_BACK_WORD(first + i), gl_ScopeDevice, 0, 0);
-    bits[i / 2] |= (word & 0xFFFF) << (i % 2 * 16);
-    in_any |= word;
-    in_all &= word;
+  [[unroll]] for (uint i = 0; i < gb_bit_width(GB_FN(identity)()) / 32; ++i) {
+    const uvec2 words = GB_FN(read_pair)(first + 2 * i);
+    bits[i] = words.x & 0xFFFF | words.y << 16;
+    in_any |= words.x | words.y;
+    in_all &= words.x & words.y;
   }
   gb_from_bits(bits, value);
   const bool current = (in_any ^ in_all) >> 16 == 0 && (in_all ^ gb_slot_tag(run, 0)) >> 18 == 0;
@@ -158,7 +176,12 @@ void GB_FN(read_back)(uint run, inout uint unread, inout GB_TYPE prefix) {
 
 // Optional, and best called before the tile's loads: brings its slot into the cache meanwhile.
 void GB_FN(prefetch_slot)(uint tile) {
-  if (gb_thread() == 0) atomicOr(GB_LOOK_BACK_WORD(tile * GB_LOOK_BACK_SLOT_WORDS), 0u);
+  if (gb_thread() != 0) return;
+#ifdef GB_LOOK_BACK_WORD_PAIR
+  atomicOr(GB_LOOK_BACK_WORD_PAIR(tile * GB_LOOK_BACK_SLOT_WORDS / 2), 0ul);
+#else
+  atomicOr(GB_LOOK_BACK_WORD(tile * GB_LOOK_BACK_SLOT_WORDS), 0u);
+#endif
 }
 
 // Call this as soon as the tile's total is known: later tiles are waiting for it.
@@ -188,9 +211,9 @@ GB_TYPE GB_FN(look_back)(GbTile tile, GB_TYPE total) {
     prefix = GB_FN(combine)(GB_FN(stand_in)(unread - 1, tile.run, restarts), prefix);
     unread = restarts ? 0 : unread - 1;
   }
+  barrier();  // the same, for a look-back that follows
   if (gb_thread() == 0 && !tile.restarts) {
     GB_FN(write_slot)(tile, GB_SLOT_PREFIX, GB_FN(combine)(prefix, total));
   }
-  barrier();  // the same, for a look-back that follows
   return prefix;
 }
