@@ -12,7 +12,6 @@ layout(binding = 1) writeonly buffer TargetQuads { uvec4 target_quads[]; };
 layout(binding = 8) buffer Slots { uint slots[]; };
 layout(push_constant) uniform Numbers { uint size; uint groups; uint run; };
 
-#define GB_SLOW_SCAN_INSTRUCTIONS
 #define GB_NAME sum
 #define GB_TYPE uint
 #define GB_OP GB_ADD

@@ -6,6 +6,9 @@
 layout(local_size_x = GROUP_SIZE) in;
 layout(push_constant) uniform Arguments { ARGUMENTS } args;
 
+#ifndef SHUFFLE_SCANS
+#define GB_SCAN_INSTRUCTIONS
+#endif
 #include <gpubench/operators.glsl>
 #include <gpubench/subgroup.glsl>
 

@@ -28,8 +28,10 @@ void plan_single_pass_reduce(const Description& op, Planner& planner) {
   const uint64_t batch = bytes == kWordBytes ? kMostPartials : 1;
   // Groups that last longer leave the device idle at the end, which costs more than further reads.
   constexpr uint64_t kTilesPerGroup = 8;
+  // On a smaller input, the further reads cost more.
+  const uint64_t fewest = op.usual.count * bytes < 128 * kMiB ? 1 : batch;
   const auto partials = static_cast<uint32_t>(std::clamp(
-      op.usual.count / (kTilesPerGroup * tile.size() * tile.group_size), batch, kMostPartials));
+      op.usual.count / (kTilesPerGroup * tile.size() * tile.group_size), fewest, kMostPartials));
   const GroupCount groups = striding_groups(
       op, planner, tile.size(), 2 * uint64_t{tile.items_per_thread}, partials * tile.group_size);
   planner.define("GATHER_BATCH", groups.at(op.usual) > tile.group_size ? batch : 1);

@@ -92,7 +92,7 @@ TileShape plan_tile(Planner& planner, TileShape preferred, uint64_t shared_per_i
   planner.define("ITEMS_PER_THREAD", shape.items_per_thread);
 
   if (planner.option(kShuffleScans, family_of(planner.device()) == kNvidia))
-    planner.define("GB_SLOW_SCAN_INSTRUCTIONS", 1);
+    planner.define("SHUFFLE_SCANS", 1);
   planner.tile_edges(shape.size());
   return shape;
 }

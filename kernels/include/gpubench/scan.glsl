@@ -12,8 +12,8 @@
 //   GB_LOOK_BACK_WORD(index)    a buffer word: adds the look-back across groups
 //   GB_LOOK_BACK_WORD_PAIR(index)   the same buffer as uint64_t: halves the look-back's accesses
 //
-// All of them are undefined again at the end. GB_SLOW_SCAN_INSTRUCTIONS, defined once for the whole
-// shader, makes scans of whole subgroups use shuffles, which on NVIDIA takes half the instructions.
+// All of them are undefined again at the end. GB_SCAN_INSTRUCTIONS, defined once for the whole shader,
+// makes scans of whole subgroups and of groups use the instructions too, in place of shuffles.
 #include "operators.glsl"
 #include "subgroup.glsl"
 

@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <numeric>
+#include <utility>
 
 #include "primitives/append/adjacency.hpp"
 #include "primitives/append/problem.hpp"
@@ -110,11 +111,14 @@ class AppendData final : public DataSet {
   // If every slot claims a bit of its own, as many slots as bits leave nothing missing.
   void claim_all(std::span<const uint32_t> found, uint64_t slot, ClaimMask& masks,
                  Mismatches::Block& bad) const {
+    // Within a run of one value, the search for a free bit goes on where it stopped.
+    uint32_t copy = 0;
+    uint32_t previous = 0;
     for (const uint32_t value : found) {
+      if (std::exchange(previous, value) != value) copy = 0;
       const uint64_t index = problem_.emits_indices ? value : values_.index_of(value);
       const uint32_t slots =
           index < problem_.input.size ? problem_.rule.slots(values_.at(index)) : 0;
-      uint32_t copy = 0;
       while (copy < slots && !masks.claim(index * problem_.rule.per_item + copy)) ++copy;
       if (copy == slots) {
         bad.add(slot, [&] {

@@ -65,8 +65,8 @@ GB_TYPE GB_FN(subgroup_reduce)(GB_TYPE value) {
 #endif
 
 // The same three where every lane is active, which spares the search for those that are.
-#if GB_SUBGROUPS && defined(GB_OP) && !defined(GB_PREFER_SHUFFLES) && \
-    !defined(GB_SLOW_SCAN_INSTRUCTIONS)
+// They use the instructions only on request: NVIDIA's driver can get those wrong within a loop.
+#if GB_SUBGROUPS && defined(GB_OP) && !defined(GB_PREFER_SHUFFLES) && defined(GB_SCAN_INSTRUCTIONS)
 
 GB_TYPE GB_FN(whole_inclusive)(GB_TYPE value) { return GB_FN(subgroup_inclusive)(value); }
 GB_TYPE GB_FN(whole_exclusive)(GB_TYPE value) { return GB_FN(subgroup_exclusive)(value); }
