@@ -119,6 +119,16 @@ RC_GTEST_PROP(DeviceClasses, HoldTheKernelsOfAnyDeviceAtAnySize, ()) {
     RC_ASSERT(keys.contains(kernel_key(pass.kernel)));
 }
 
+TEST(DeviceClasses, HoldTheKernelsOfAnExpansionFarSmallerThanUsual) {
+  Description op{{.operation = Operation::kExpand}};
+  op.allow({500'000, 0, 500'000});
+  const std::vector<DeviceInfo> classes = device_classes(DeviceFamily::kOther);
+  const std::vector<Kernel> kernels = kernels_for_classes(op, std::span(classes).first(1), {});
+  op.most.count = 100'000;
+  for (const Pass& pass : plan_for_class(op, classes.front(), {}, 0).passes)
+    EXPECT_TRUE(std::ranges::binary_search(kernels, pass.kernel)) << pass.kernel.source;
+}
+
 TEST(InPlace, TenThousandScansWithTheFallbackForcedAreRight) {
   Sandbox sandbox;
   sandbox.environment.erase("VK_INSTANCE_LAYERS");

@@ -7,7 +7,8 @@ namespace gpubench {
 namespace {
 
 Outcome survey(const Sandbox& sandbox, const Arguments& arguments) {
-  Arguments command{SYSTEM_PYTHON, kSourceDir / "scripts/survey.py", "out", "--no-cub",
+  Arguments command{SYSTEM_PYTHON, kSourceDir / "scripts/survey.py",
+                    "out",         "--no-cub",
                     "--programs",  std::filesystem::path(kProgram).parent_path()};
   command.insert(command.end(), arguments.begin(), arguments.end());
   return sandbox.shell(command);

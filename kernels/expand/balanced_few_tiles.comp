@@ -22,6 +22,7 @@ uint item_tiles = max(divide_up(input_size, TILE_ITEMS), 1);
 
 uint tiles_needed() { return item_tiles + args.standby_groups; }
 
+// The library asks for it, though this kernel never looks back.
 uint fold_tile_total(uint slot, out bool restarts) {
   restarts = false;
   return stand_in_for(slot);

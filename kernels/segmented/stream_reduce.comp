@@ -51,6 +51,7 @@ void load_step(Extent extent, Cursor at) {
                               source_begin() + offsets.at[i * GROUP_SIZE + 1]);
     }
   }
+  if (input_size == 0) return;  // not even one chunk may be read; scan_block clips them all
   const uint last_chunk = (max(extent.end, 1) - 1) / CHUNK_SIZE;
   [[unroll]] for (uint row = 0; row < ROWS; ++row) {
     block_rows[row] = source_chunk(min(chunk_of(at, row), last_chunk));

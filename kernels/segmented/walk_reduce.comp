@@ -19,6 +19,7 @@ VALUE running;
 // its total.
 VALUE walk(uint own_end, uint ended, uint stop) {
   VALUE own_total = fold_identity();
+  if (input_size == 0) return own_total;  // not even one chunk may be read
   uint folded = 0;
   uint end = ended > 0 ? gb_read_lane(own_end, 0) : ~0u;
   const uint last_chunk = (max(stop, 1) - 1) / CHUNK_SIZE;

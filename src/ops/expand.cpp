@@ -72,11 +72,13 @@ ExpandShape plan_shape(const Description& op, Planner& planner) {
   shape.job_pairs =
       std::min<uint64_t>(planner.option(kJobPairs, 4096), std::bit_floor(shape.window));
   const uint64_t in_one = std::min(std::bit_ceil(items), tile.size());
-  if (std::max(items, op.most.count) <= in_one) {
+  // A smaller maximum keeps the usual size's design, which is the one that `compile` foresees.
+  const uint64_t most_items = std::max(items, op.most.count);
+  if (most_items <= in_one) {
     shape.design = Design::kOneTile;
     shape.tile_items = in_one;
   } else if (one_pass && items > tile.size() &&
-             op.most.count <= totals_per_thread(op) * tile.group_size * shape.tile_items) {
+             most_items <= totals_per_thread(op) * tile.group_size * shape.tile_items) {
     shape.design = Design::kFewTiles;
   }
   if (shape.tile_items < std::min(op.usual.count, tile.size()))
