@@ -45,6 +45,12 @@ target_include_directories(shaderc_library SYSTEM INTERFACE ${SHADERC_INCLUDE_DI
 # Named twice, because the archives refer to one another.
 target_link_libraries(shaderc_library INTERFACE ${shaderc_parts} ${shaderc_parts})
 
+find_path(SPIRV_CROSS_INCLUDE_DIR spirv_cross/spirv_cross.hpp HINTS $ENV{VULKAN_SDK}/include REQUIRED)
+find_library(SPIRV_CROSS_LIBRARY spirv-cross-core HINTS $ENV{VULKAN_SDK}/lib REQUIRED)
+add_library(spirv_cross_library INTERFACE)
+target_include_directories(spirv_cross_library SYSTEM INTERFACE ${SPIRV_CROSS_INCLUDE_DIR})
+target_link_libraries(spirv_cross_library INTERFACE ${SPIRV_CROSS_LIBRARY})
+
 add_library(boost_headers INTERFACE)
 target_include_directories(boost_headers SYSTEM INTERFACE ${BOOST_INCLUDE_DIR})
 

@@ -9,6 +9,7 @@ build_packages=(
   g++ cmake ninja-build libvulkan-dev libvulkan1 mesa-vulkan-drivers libshaderc-dev glslang-dev
   spirv-tools libcli11-dev libfmt-dev libspdlog-dev nlohmann-json3-dev libboost-dev libxxhash-dev
   libjs-chart.js libegl1 pkg-config libboost-filesystem-dev libre2-dev libutf8proc-dev
+  libspirv-cross-c-shared-dev
 )
 
 # Leaves the arguments other than --no-install in the array "arguments".

@@ -32,7 +32,7 @@ DRAWN_BY_RULE = {
     "size", "layout", "seed", "capacity", "keep", "per_item", "indirect_groups_of", "max_size",
     "offset", "target_offset",
 }
-FROM_FILES = {"values"}
+FOR_USERS_KERNELS = {"values", "value_range"}
 
 
 def log_uniform(draw: random.Random, least: float, most: float) -> int:
@@ -91,7 +91,7 @@ def draw_choices(draw: random.Random, schema: Json) -> Json:
     for name, entry in schema.items():
         domain = entry["anyOf"][0]
         values = [False, True] if domain.get("type") == "boolean" else domain.get("enum")
-        if name in DRAWN_BY_RULE | FROM_FILES:
+        if name in DRAWN_BY_RULE | FOR_USERS_KERNELS:
             continue
         if values is None:
             sys.exit(f"survey.py has no rule for drawing the parameter {name}")

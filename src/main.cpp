@@ -1,6 +1,7 @@
 #include "cli/app.hpp"
 #include "gpu/backend.hpp"
 #include "gpu/compiler.hpp"
+#include "gpu/reflection.hpp"
 #include "primitives/catalogue.hpp"
 
 int main(int argc, char** argv) {
@@ -10,6 +11,7 @@ int main(int argc, char** argv) {
        .catalogue = gpubench::catalogue(),
        .open_backend = gpubench::open_vulkan,
        .compile_kernel =
-           [](const gpubench::Kernel& kernel) { return compile_kernel(kernel, std::nullopt); }},
+           [](const gpubench::Kernel& kernel) { return compile_kernel(kernel, std::nullopt); },
+       .reflect_shader = gpubench::inspect_file},
       argc, argv);
 }

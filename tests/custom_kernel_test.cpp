@@ -26,7 +26,7 @@ TEST_P(Starter, RunsVerifiesAndIsNeverOverwritten) {
 
 INSTANTIATE_TEST_SUITE_P(Init, Starter,
                          testing::Values("expand", "append", "scan", "reduce", "local-scan",
-                                         "segmented-scan", "segmented-reduce"));
+                                         "segmented-scan", "segmented-reduce", "custom"));
 
 class OwnKernel : public testing::Test {
  protected:
@@ -82,7 +82,7 @@ TEST_F(OwnKernel, ReadySpirvTakesAnEntryPointAndASweepOfConstants) {
   EXPECT_EQ(sandbox.cases().at(1).at("id"), "w/mine/constants.0=128,size=1000");
 
   sandbox.write("sum.spv", sandbox.read("sum.spv").substr(0, 400));
-  expect_refusal(run_with(keys, "sum.spv"), "not valid SPIR-V");
+  expect_refusal(run_with(keys + R"(, "entry": "Sum")", "sum.spv"), "not valid SPIR-V");
 }
 
 TEST_F(OwnKernel, APassCanDispatchTheNextIndirectly) {
@@ -123,9 +123,9 @@ TEST_F(OwnKernel, ACompileErrorGivesTheUsersFileAndLine) {
 
 TEST_F(OwnKernel, ABreachOfTheContractIsRefusedBeforeAnythingRuns) {
   write_kernel("target = stray;", "layout(binding = 5) buffer Stray { uint stray; };");
-  expect_refusal(run_with(kOnePass), "uses binding 5; expected one of 0 (source), 1 (target)");
+  expect_refusal(run_with(kOnePass), "`Stray`, at set 0, binding 5, is not bound");
   write_kernel("target = stray;", "layout(binding = 2) uniform Stray { uint stray; };");
-  expect_refusal(run_with(kOnePass), "only single storage buffers");
+  expect_refusal(run_with(kOnePass), "has no values for `stray`");
   write_kernel(kSum);
   expect_refusal(run_with(R"("groups": 1, "push": "size")"), "declares 8 bytes of push constants");
   expect_refusal(run_with(R"("groups": "sise / 64")"), "sise");

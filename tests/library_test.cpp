@@ -39,12 +39,14 @@ std::vector<std::string> library_examples() {
 }
 
 void run_example(Device& device, const std::filesystem::path& spirv, const std::string& example) {
+  const auto supply = std::make_shared<const ShaderSupply>(
+      ShaderSupply{.buffers = {{.name = "data", .id = BufferId{0}, .binding = 0},
+                               {.name = "checks", .id = BufferId{1}, .binding = 1}}});
   Job job(device,
           {.scratch = {{"data", kExampleWords * kWordBytes}, {"checks", 2 * kWordBytes}},
-           .passes = {{.kernel = {.source = spirv,
-                                  .user_layout = BindingLayout{{{0, "data"}, {1, "checks"}}, 1}},
+           .passes = {{.kernel = {.source = spirv, .is_users = true},
                        .arguments = {{"number", RunNumber{}}},
-                       .bindings = {{0, BufferId{0}}, {1, BufferId{1}}},
+                       .supply = supply,
                        .groups = Grid{kExampleGroups}}}},
           {});
   job.run();

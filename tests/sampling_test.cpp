@@ -30,7 +30,8 @@ class Sampling : public testing::Test {
       checked.push_back({&jobs.emplace_back(device.job(label, ns))});
     }
     std::vector<Timing> timings;
-    for (const auto& timing : sampler->sample(checked)) timings.push_back(timing.value());
+    for (const auto& timing : sampler->sample(checked))
+      timings.push_back(timing.value_or(Timing{}));
     return timings;
   }
 

@@ -19,7 +19,7 @@ Arguments small_draw(const std::string& count) {
 }
 
 TEST(Survey, DrawsEveryTunedPrimitiveAndListsTheWorstFirst) {
-  Sandbox sandbox;
+  const Sandbox sandbox;
   const Outcome outcome = survey(sandbox, small_draw("6"));
   ASSERT_EQ(outcome.code, 0) << outcome.out << outcome.err;
   std::set<std::string> primitives;

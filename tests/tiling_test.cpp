@@ -19,11 +19,12 @@ std::string drawn_layout(const Random& random) {
       1 + random.below(12'000, 1), longest, random.below(2, 2) == 0 ? 0.0 : 0.9);
 }
 
-void expect_all_right(const std::vector<std::string>& workloads) {
+void expect_all_right(const std::vector<std::string>& workloads, size_t cases_each = 1) {
   const Sandbox sandbox;
   const Outcome outcome = sandbox.run(fmt::format("{}", fmt::join(workloads, ",")));
   EXPECT_EQ(outcome.code, 0) << outcome.out << outcome.err;
-  EXPECT_THAT(outcome.out, testing::EndsWith(fmt::format("\n{} ok\n", workloads.size())));
+  EXPECT_THAT(outcome.out,
+              testing::EndsWith(fmt::format("\n{} ok\n", workloads.size() * cases_each)));
 }
 
 TEST(Tiling, ExpansionIsRightForDrawnLayoutsAndShapes) {
@@ -88,12 +89,14 @@ TEST(Tiling, RepeatsAreRightForDrawnSlotsAndCapacities) {
 }
 
 TEST(Tiling, ScansAreRightForEveryShiftOfTheTarget) {
-  expect_all_right({R"({"name": "whole", "primitive": "scan", "size": [3, 2501], "offset": 3,
-                        "target_offset": [4, 5, 6], "direction": ["forward", "backward"],
-                        "variants": "single-pass"})",
-                    R"({"name": "segments", "primitive": "segmented-scan", "offset": 1,
-                        "target_offset": 2, "type": ["u32", "f64"], "variants": "balanced",
-                        "layout": {"counts": [5, 0, 170], "rounds": 60}})"});
+  expect_all_right(
+      {R"({"primitive": "scan", "size": [3, 2501], "offset": 3, "variants": "single-pass",
+                        "target_offset": [4, 5, 6], "direction": ["forward", "backward"]})"},
+      12);
+  expect_all_right({R"({"primitive": "segmented-scan", "offset": 1, "target_offset": 2,
+                        "type": ["u32", "f64"], "variants": "balanced",
+                        "layout": {"counts": [5, 0, 170], "rounds": 60}})"},
+                   2);
 }
 
 TEST(Tiling, WalkedReductionIsRightForDrawnLayoutsAndShapes) {

@@ -78,7 +78,7 @@ void Bench::time(CaseSet& case_set, std::span<Job* const> ceiling_candidates) {
   std::vector<CaseResult*> results;
   case_set.for_each_ok([&](CaseSet::Case& each) {
     if (each.doubt) return;
-    jobs.push_back({each.job.get(), case_set.workspace().poison_results(),
+    jobs.push_back({each.job.get(), case_set.workspace().before_run(*each.job),
                     [&] { return case_set.check_latest_run(each, with_heater); }});
     results.push_back(&each.result);
   });
@@ -91,9 +91,11 @@ void Bench::time(CaseSet& case_set, std::span<Job* const> ceiling_candidates) {
     if (!timings[index]) continue;
     CaseResult& result = *results[index];
     result.timing = timings[index];
-    if (has_ceiling) result.ceiling_ns = timings.back().value().summary.median_ns;
+    if (const auto& ceiling = timings.back(); has_ceiling && ceiling)
+      result.ceiling_ns = ceiling->summary.median_ns;
     warn_if_suspect(result);
-    if (!policy_.per_pass) continue;
+    const bool is_pipeline = case_set.shape().contract.is_custom && result.passes.size() > 1;
+    if (!policy_.per_pass && !is_pipeline) continue;
     const std::vector<double> medians = sampler_.pass_medians(jobs[index]);
     for (size_t pass = 0; pass < medians.size(); ++pass)
       result.passes[pass].median_ns = medians[pass];
@@ -112,7 +114,8 @@ void Bench::warn_if_suspect(CaseResult& result) const {
 void Bench::conclude(RunResult& result) {
   without_heater([&] {
     const std::array jobs{CheckedJob{&stopwatch_.empty_job()}};
-    result.empty_dispatch_ns = sampler_.sample(jobs).front().value().summary.median_ns;
+    if (const auto timing = sampler_.sample(jobs).front())
+      result.empty_dispatch_ns = timing->summary.median_ns;
     result.timer_step_ns = stopwatch_.step_ns();
     for (CaseResult& each : result.cases) {
       if (each.timing) clock_.judge(each.timing->clock);

@@ -12,7 +12,8 @@ void note_problem(const ProblemShape& shape, CaseResult& result) {
   result.description = shape.description;
   result.items = shape.items;
   result.operations = shape.operations;
-  for (const Port& port : shape.ports) result.bytes += port.least_bytes;
+  for (const Port& port : shape.ports) result.bytes += port.moved_bytes();
+  result.checked &= shape.has_check;
 }
 
 void note_kernels(const Job& job, CaseResult& result) {
@@ -24,6 +25,16 @@ void note_kernels(const Job& job, CaseResult& result) {
                              pipeline.statistics});
   }
   result.kernel_fingerprint = fingerprint_text(hash_of(fingerprints));
+}
+
+// No case can be judged unless the reference runs.
+void as_reference(const CaseSpec& reference, const std::function<void(const CaseSpec&)>& step) {
+  try {
+    step(reference);
+  } catch (const Unsupported& reason) {
+    throw Unsupported("it is checked against {}, which cannot run: {}", reference.variant->name,
+                      reason.what());
+  }
 }
 
 }  // namespace
@@ -38,7 +49,8 @@ CaseResult blank_result(const Workload& workload, const CaseSpec& spec) {
       .variant = variant,
       .label = spec.options.values().empty() ? variant : variant + " " + spec.options.text(),
       .tuned = spec.variant->tuned,
-      .params = workload.given.with_fallbacks(workload.primitive->parameters).with(spec.options)};
+      .params = workload.given.with_fallbacks(workload.primitive->parameters).with(spec.options),
+      .checked = !workload.is_reference(spec)};
 }
 
 CaseSet::CaseSet(Device& device, const Workload& workload) : device_(device), workload_(workload) {
@@ -53,6 +65,13 @@ CaseSet::CaseSet(Device& device, const Workload& workload) : device_(device), wo
     Settings& params = each.result.params;
     each.plan = make_plan(*each.spec->variant, *problem_, device_.info(), params);
     params = params.with(each.plan.options);
+    for (Port& port : shape_.ports)
+      port.room_to_pad = std::max(port.room_to_pad, port.padding_bytes(each.plan.limits.padding));
+    if (!workload.reference || reference_plan_) return;
+    as_reference(*workload.reference, [&](const CaseSpec& reference) {
+      reference_plan_ = make_plan(*reference.variant, *problem_, device_.info(),
+                                  blank_result(workload, reference).params);
+    });
   });
 }
 
@@ -101,6 +120,11 @@ void CaseSet::load() {
     require_room(held_bytes, bytes);
     if (!workspace_) workspace_ = std::make_unique<Workspace>(device_, shape_.ports);
     each.job = std::make_unique<Job>(device_, each.plan, workspace_->buffers());
+    if (workload_.reference && reference_plan_ && !reference_job_) {
+      as_reference(*workload_.reference, [&](const CaseSpec& /*reference*/) {
+        reference_job_ = std::make_unique<Job>(device_, *reference_plan_, workspace_->buffers());
+      });
+    }
     held_bytes += bytes;
     note_kernels(*each.job, each.result);
   });

@@ -5,6 +5,7 @@
 #include <optional>
 #include <vector>
 
+#include "bench/output_dump.hpp"
 #include "config/config.hpp"
 #include "execute/run_check.hpp"
 #include "results/result.hpp"
@@ -46,6 +47,9 @@ class CaseSet {
   void for_each_ok(const std::function<void(Case&)>& step);
   [[nodiscard]] std::vector<const Plan*> plans();
 
+  // Has the outputs of each case's first run written out. The dump must outlive the set.
+  void dump_outputs(const OutputDump& dump) { dump_ = &dump; }
+
   // Allocates the buffers and makes the jobs.
   void load();
 
@@ -67,6 +71,8 @@ class CaseSet {
 
  private:
   void require_room(uint64_t held_bytes, uint64_t new_bytes) const;
+  void load_input(uint32_t variation);
+  [[nodiscard]] Fault judged_run(Case& each);
   [[nodiscard]] bool is_right_at_times(Case& each);
   void fail_as_wrong(Case& each, const std::string& reason);
 
@@ -75,8 +81,12 @@ class CaseSet {
   std::unique_ptr<Problem> problem_;
   ProblemShape shape_;
   std::unique_ptr<Workspace> workspace_;
-  std::optional<RunCheck> run_check_;
+  std::unique_ptr<RunCheck> run_check_;
   std::vector<Case> cases_;
+  std::optional<Plan> reference_plan_;
+  std::unique_ptr<Job> reference_job_;
+  Fault reference_fault_;  // on the present input
+  const OutputDump* dump_ = nullptr;
 };
 
 }  // namespace gpubench

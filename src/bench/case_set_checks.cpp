@@ -32,18 +32,43 @@ void CaseSet::fail_as_wrong(Case& each, const std::string& reason) {
   }
   workspace_->poison_all();
   each.result.fail(Status::kWrong, reason);
-  const auto is_spirv = [](const Pass& pass) { return pass.kernel.source.ends_with(".spv"); };
-  if (may_be_cut && std::ranges::any_of(each.plan.passes, is_spirv)) {
+  bool has_unprobed_loops = false;
+  for (size_t pass = 0; pass < each.plan.passes.size(); ++pass) {
+    has_unprobed_loops |= each.plan.passes[pass].kernel.source.ends_with(".spv") &&
+                          each.job->pipeline(pass).shader.has_loops;
+  }
+  if (may_be_cut && has_unprobed_loops) {
     each.result.warnings.push_back(
         fmt::format("if a thread's loops take over {} steps in all, this driver cuts them short",
                     count_text(*steps)));
   }
 }
 
+void CaseSet::load_input(uint32_t variation) {
+  workspace_->load(problem_->data(variation));
+  if (reference_job_) reference_fault_ = workspace_->reference_run(*reference_job_);
+}
+
+Fault CaseSet::judged_run(Case& each) {
+  const std::optional<CaseSpec>& reference = workload_.reference;
+  if (!reference) return workspace_->checked_run(*each.job);
+  const bool is_reference = workload_.is_reference(*each.spec);
+  if (reference_fault_ && !is_reference) {
+    throw Unsupported("it is checked against {}, which is wrong: {}", reference->variant->name,
+                      *reference_fault_);
+  }
+  const Fault fault = workspace_->checked_run(*each.job);
+  if (reference_fault_ || !fault) return reference_fault_;
+  if (!is_reference) return fault;
+  return R"(it differs from its own earlier run, so no variant can be checked against it; if its order or )"
+         R"(its rounding may vary, set "ordered" or "tolerance". )" +
+         *fault;
+}
+
 bool CaseSet::is_right_at_times(Case& each) {
   constexpr int kMoreRuns = 3;
   for (int run = 0; run < kMoreRuns; ++run) {
-    if (!workspace_->checked_run(*each.job)) return true;
+    if (!judged_run(each)) return true;
   }
   return false;
 }
@@ -52,12 +77,14 @@ void CaseSet::check_timed_input() {
   const LoggedPhase phase("checking");
   for_each_ok([&](Case& each) {
     if (!run_check_) {
-      workspace_->load(problem_->data(0));
-      run_check_.emplace(device_, *workspace_);
+      load_input(0);
+      run_check_ = std::make_unique<RunCheck>(device_, *workspace_);
     }
     each.result.input_fingerprint = fingerprint_text(workspace_->input_fingerprint());
     try {
-      if (const Fault fault = workspace_->checked_run(*each.job)) {
+      const Fault fault = judged_run(each);
+      if (dump_ != nullptr) dump_->write(each.result.id, *workspace_);
+      if (fault) {
         fail_as_wrong(each, is_right_at_times(each)
                                 ? "intermittent: right on a later run, but on the first, " + *fault
                                 : *fault);
@@ -72,10 +99,10 @@ void CaseSet::check_timed_input() {
 }
 
 bool CaseSet::check_latest_run(Case& each, const IdleWork& while_idle) {
-  RunCheck& check = run_check_.value();
+  RunCheck& check = *run_check_;
   Fault fault;
   try {
-    if (!check.recognises()) while_idle([&] { fault = check.check_on_host(*each.job); });
+    if (!check.recognises(*each.job)) while_idle([&] { fault = check.check_on_host(*each.job); });
   } catch (const Unjudgeable& doubt) {
     each.doubt = doubt.what();
     return false;
@@ -103,7 +130,7 @@ void CaseSet::repeat(const std::function<Repeats(const Variant&)>& repeats_of) {
          run < repeats.fewest || (run < repeats.most && std::chrono::steady_clock::now() < end);
          ++run) {
       throw_if_interrupted();
-      each.job->run(workspace_->poison_results());
+      each.job->run(workspace_->before_run(*each.job));
       if (!check_latest_run(each, [](const auto& work) { work(); })) return;
     }
   });
@@ -116,8 +143,8 @@ void CaseSet::check_other_inputs(Thoroughness thoroughness) {
        ++variation) {
     bool loaded = false;
     for_each_ok([&](Case& each) {
-      if (!std::exchange(loaded, true)) workspace_->load(problem_->data(variation));
-      const Fault fault = workspace_->checked_run(*each.job);
+      if (!std::exchange(loaded, true)) load_input(variation);
+      const Fault fault = judged_run(each);
       if (!fault) return;
       const std::string_view trait = workspace_->data().trait();
       fail_as_wrong(each, fmt::format("on a later run with a different input{}, {}",

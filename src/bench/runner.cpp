@@ -10,6 +10,27 @@
 
 namespace gpubench {
 
+namespace {
+
+// Throws InputError for a shader that does not compile or cannot be bound. Returns the keys that no
+// pass has a use for.
+std::vector<std::string> check_shaders(Device& device, const Plan& plan) {
+  std::map<std::string, bool> uses;
+  for (const Pass& pass : plan.passes) {
+    if (!pass.supply) continue;
+    const auto pipeline = device.pipeline(pass.kernel);
+    std::ignore = bind_shader(pass, pipeline->shader);
+    for (const auto& [key, is_used] : key_uses(pass, pipeline->shader)) uses[key] |= is_used;
+  }
+  std::vector<std::string> unused;
+  for (const auto& [key, is_used] : uses) {
+    if (!is_used) unused.push_back(key);
+  }
+  return unused;
+}
+
+}  // namespace
+
 Runner::Runner(Opener open)
     : open_(std::move(open)),
       device_(open_()),
@@ -57,7 +78,11 @@ void Runner::build_custom_kernels(std::span<const Workload> workloads) {
     });
     try {
       CaseSet(*device_, unseen).for_each_ok([&](const CaseSet::Case& each) {
-        for (const Pass& pass : each.plan.passes) std::ignore = device_->pipeline(pass.kernel);
+        for (const std::string& key : check_shaders(*device_, each.plan)) {
+          const std::string warning =
+              fmt::format("{}: {} matches nothing that its shaders use", each.result.variant, key);
+          if (warnings_.insert(warning).second) log_message(LogLevel::kWarning, warning);
+        }
       });
     } catch (const DeviceError& error) {
       log(LogLevel::kDebug, "left for the case itself to meet: {}", error.what());
@@ -95,6 +120,7 @@ std::span<const Workload> Runner::run_until_failure(std::span<const Workload> wo
     listener.starting(workloads.front());
     const auto start = std::chrono::steady_clock::now();
     const auto case_set = queue.next();
+    if (dump_) case_set->dump_outputs(*dump_);
     if (failure = examine(*case_set); failure) {
       settle(*case_set, *failure, listener);
     } else {
@@ -137,7 +163,7 @@ void Runner::settle(const CaseSet& case_set, const std::string& failure, const L
   if (!any_blamed() && std::ranges::count(results, Status::kOk, &CaseResult::status) == 1) {
     std::ranges::find(results, Status::kOk, &CaseResult::status)->fail(Status::kError, failure);
   }
-  Workload rest{workload.name, workload.primitive, workload.given, {}, workload.origin};
+  Workload rest = workload.with_cases({});
   for (size_t index = 0; index < results.size(); ++index) {
     if (results[index].status == Status::kOk) {
       rest.cases.push_back(workload.cases[index]);

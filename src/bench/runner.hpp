@@ -25,6 +25,8 @@ class Runner {
   void time_with(const MeasurePolicy& policy);
   void verify_with(const MeasurePolicy& policy);
 
+  void dump_outputs(OutputDump dump) { dump_ = std::move(dump); }
+
   // The same for plans whose kernels compile to the same code. Throws what compiling does.
   [[nodiscard]] uint64_t code_fingerprint(const Plan& plan);
 
@@ -53,6 +55,8 @@ class Runner {
   MeasurePolicy policy_;
   bool times_ = false;
   std::deque<Workload> retries_;
+  std::optional<OutputDump> dump_;
+  std::set<std::string> warnings_;  // that have been logged
 };
 
 }  // namespace gpubench

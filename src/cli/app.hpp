@@ -19,6 +19,7 @@ struct Tool {
   std::function<std::unique_ptr<Backend>()>
       open_backend;  // only commands that need a device call it
   std::function<std::vector<uint32_t>(const Kernel&)> compile_kernel;  // to SPIR-V
+  std::function<ShaderInterface(const Kernel&)> reflect_shader;        // with no device
   // Set for a peer, which only runs configs, with these variants in place of those that they name.
   std::function<std::vector<Variant>(const Primitive&)> peer_variants;
   std::vector<std::string> arguments;  // those after the program's name; run_command_line sets them

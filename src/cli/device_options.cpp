@@ -41,7 +41,7 @@ void ConfigArguments::declare(CLI::App& command) {
       .add_option_function<std::string>(
           "CONFIG",
           [this](const std::string& given) { path = resolve_private_path(given).string(); },
-          "A JSON file of workloads, a result, or quick, reference, headline or full")
+          "A JSON file of workloads, a result, or quick, reference, headline, full or culling")
       ->required()
       ->check([](const std::string& given) { return given.empty() ? "it is empty" : ""; });
   declare_overrides(command);

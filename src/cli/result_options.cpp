@@ -36,6 +36,8 @@ void ResultArguments::declare(CLI::App& command) {
   command.add_option("-o,--output", output,
                      "The result file, or - for stdout (default: a new file under results/)");
   command.add_option("--label", label, "A name for this machine (default: the result has none)");
+  command.add_option("--dump-outputs", dump_folder,
+                     "Write each case's outputs into this folder, as NumPy files");
 }
 
 ExitCode on_each_device(const Tool& tool, const DeviceArguments& device,
@@ -43,6 +45,7 @@ ExitCode on_each_device(const Tool& tool, const DeviceArguments& device,
                         std::span<const std::filesystem::path> inputs, const DeviceWork& work) {
   const HostInfo host = labelled_host(result.label);
   std::vector places{ResultPlace(result.output, inputs)};
+  if (!result.dump_folder.empty()) prepare_folder(result.dump_folder);
   const auto backend = tool.open_backend();
   const std::vector<size_t> indices = select_devices(backend->devices(), device.query);
   if (indices.size() > 1) {
@@ -55,6 +58,11 @@ ExitCode on_each_device(const Tool& tool, const DeviceArguments& device,
     ExitCode code = ExitCode::kDeviceError;
     try {
       Runner runner([&] { return backend->open(indices[turn], device.options); });
+      if (!result.dump_folder.empty()) {
+        const std::filesystem::path folder = result.dump_folder;
+        runner.dump_outputs({indices.size() > 1 ? folder / std::to_string(indices[turn]) : folder,
+                             {inputs.begin(), inputs.end()}});
+      }
       const auto start = [&](std::string command, const Config& config) -> RunResult {
         return {
             .command = std::move(command),

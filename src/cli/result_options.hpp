@@ -11,10 +11,11 @@
 
 namespace gpubench {
 
-// -o and --label
+// -o, --label and --dump-outputs
 struct ResultArguments {
   std::string output;
   std::string label;
+  std::string dump_folder;
 
   void declare(CLI::App& command);
 };

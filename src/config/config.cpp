@@ -1,6 +1,7 @@
 #include "config/config.hpp"
 
-#include "custom/custom_variant.hpp"
+#include "custom/custom_passes.hpp"
+#include "custom/custom_spec.hpp"
 #include "support/included_files.hpp"
 
 namespace gpubench {
@@ -10,7 +11,22 @@ std::string joined_id(const std::string& head, const Settings& settings) {
   return settings.values().empty() ? head : head + "/" + settings.text();
 }
 
+std::vector<std::filesystem::path> data_files_of(const Workload& workload) {
+  if (workload.primitive->custom) return workload.primitive->custom->files();
+  std::vector<std::filesystem::path> files;
+  for (const auto& [name, value] : workload.given.values()) {
+    if (const auto* file = std::get_if<FilePath>(&value)) files.push_back(file->path);
+  }
+  return files;
+}
+
 }  // namespace
+
+std::vector<CaseSpec> Workload::cases_and_reference() const {
+  std::vector<CaseSpec> all = cases;
+  if (reference) all.push_back(*reference);
+  return all;
+}
 
 std::string Workload::id() const { return joined_id(name, given); }
 
@@ -31,17 +47,18 @@ std::vector<std::filesystem::path> Config::files(
   std::set<std::filesystem::path> data_seen;
   std::set<const CustomPasses*> variants_seen;
   for (const Workload& workload : workloads) {
-    for (const auto& [name, value] : workload.given.values()) {
-      const auto* file = std::get_if<FilePath>(&value);
-      if (file == nullptr) continue;
+    for (const std::filesystem::path& file : data_files_of(workload)) {
       std::error_code ignored;
-      if (data_seen.insert(weakly_canonical(file->path, ignored)).second)
-        files.push_back(file->path);
+      if (data_seen.insert(weakly_canonical(file, ignored)).second) files.push_back(file);
     }
-    for (const CaseSpec& spec : workload.cases) {
+    for (const CaseSpec& spec : workload.cases_and_reference()) {
       const CustomPasses* custom = spec.variant->custom.get();
       if (custom == nullptr || !variants_seen.insert(custom).second) continue;
-      for (const CustomPass& pass : custom->passes) kernels.push_back(pass.kernel);
+      for (const CustomPass& pass : custom->passes) {
+        const ShaderPass* shader = pass.shader();
+        if (shader != nullptr && !shipped_name(shader->kernel.string()))
+          kernels.push_back(shader->kernel);
+      }
     }
   }
   std::ranges::move(with_included_files(kernels, kernel_folder), std::back_inserter(files));

@@ -17,6 +17,12 @@ struct CaseSpec {
   Settings options;  // only those that the user gave
 };
 
+// For what is part of the catalogue, which outlives every config.
+template <class T>
+std::shared_ptr<const T> unowned(const T& part) {
+  return {std::shared_ptr<const T>(), &part};
+}
+
 // Who chose a workload's size: the user, or the sweep of `verify`, which tries some sizes only
 // where the device is quick enough.
 enum class Origin : uint8_t { kConfig, kSweep, kSweepIfQuick };
@@ -24,19 +30,27 @@ enum class Origin : uint8_t { kConfig, kSweep, kSweepIfQuick };
 // One problem, and the cases that share it.
 struct Workload {
   std::string name;
-  const Primitive* primitive = nullptr;
+  std::shared_ptr<const Primitive> primitive;
   Settings given;
   std::vector<CaseSpec> cases;
   Origin origin = Origin::kConfig;
+  // The case whose outputs are the right answer. It runs for that even if it is not among the
+  // cases.
+  std::optional<CaseSpec> reference;
 
   // Ids hold only what the user gave, so that they are the same on every device and in every
   // release.
   [[nodiscard]] std::string id() const;
   [[nodiscard]] std::string id_of(const CaseSpec& spec) const;
 
-  [[nodiscard]] Workload with_only(const CaseSpec& spec) const {
-    return {name, primitive, given, {spec}, origin};
+  [[nodiscard]] Workload with_cases(std::vector<CaseSpec> others) const {
+    return {name, primitive, given, std::move(others), origin, reference};
   }
+  [[nodiscard]] Workload with_only(const CaseSpec& spec) const { return with_cases({spec}); }
+  [[nodiscard]] bool is_reference(const CaseSpec& spec) const {
+    return reference && id_of(*reference) == id_of(spec);
+  }
+  [[nodiscard]] std::vector<CaseSpec> cases_and_reference() const;
 };
 
 struct Config {

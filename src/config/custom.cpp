@@ -1,43 +1,15 @@
 #include "config/custom.hpp"
 
-#include <regex>
-
-#include "support/text.hpp"
+#include "config/members.hpp"
+#include "custom/operation_pass.hpp"
+#include "support/embedded.hpp"
+#include "support/included_files.hpp"
 
 namespace gpubench {
 namespace {
 
-std::vector<Node> at_most(const std::optional<Node>& list, size_t most) {
-  if (!list) return {};
-  std::vector<Node> nodes = list->one_or_many();
-  if (nodes.size() > most) list->fail(fmt::format("has more than {} entries", most));
-  return nodes;
-}
-
-// The members of an object whose keys the user chooses, each of which must match the pattern.
-std::vector<std::pair<std::string, Node>> members_of(const std::optional<Node>& object,
-                                                     const std::regex& pattern,
-                                                     std::string_view expected) {
-  constexpr size_t kLongestKey = 64;
-  std::vector<std::pair<std::string, Node>> members;
-  if (!object) return members;
-  if (!object->json().is_object()) object->expected("an object");
-  for (const auto& [key, value] : object->json().items()) {
-    const Node& node = members.emplace_back(key, object->child(value, key)).second;
-    if (key.size() > kLongestKey || !std::regex_match(key, pattern)) {
-      node.fail(fmt::format("this key must be {}", expected));
-    }
-  }
-  return members;
-}
-
-std::vector<std::pair<std::string, Node>> named_members(const std::optional<Node>& object) {
-  static const std::regex identifier(R"([A-Za-z_]\w*)");
-  return members_of(object, identifier, "a name of letters, digits and _");
-}
-
-std::vector<std::pair<std::string, Node>> macro_members(const std::optional<Node>& object) {
-  auto members = named_members(object);
+Members macro_members(const std::optional<Node>& object) {
+  Members members = named_members(object);
   for (const auto& [name, node] : members) {
     if (name.starts_with("BENCH_"))
       node.fail("macros that start with BENCH_ come from the workload");
@@ -45,71 +17,120 @@ std::vector<std::pair<std::string, Node>> macro_members(const std::optional<Node
   return members;
 }
 
-Formula read_formula(const Node& node) {
-  if (node.json().is_number()) return {json_text(node.json()), node.place()};
-  return {read_string(node, R"-(a number or a formula, such as "ceil(size / 256)")-"),
-          node.place()};
-}
-
-BufferName read_buffer_name(const Node& node) {
-  return {read_string(node, "a buffer's name"), node.place()};
+Members shader_members(const std::optional<Node>& object) {
+  return members_of(object, "[!-~]+", R"(a name from the shader, or "SET.BINDING")");
 }
 
 std::filesystem::path read_kernel_path(const Node& node) {
-  std::filesystem::path path = read_path(node);
-  const std::string extension = lower_case(path.extension().string());
-  if (extension == ".hlsl" || extension == ".slang") {
-    node.expected("GLSL or SPIR-V; compile HLSL and Slang to SPIR-V with dxc or slangc");
-  }
-  if (std::error_code ignored; !std::filesystem::is_regular_file(path, ignored)) {
-    node.fail(fmt::format("there is no file {}", path.string()));
-  }
-  return path;
+  const std::string text = read_string(node, "a GLSL or SPIR-V file");
+  if (const auto name = shipped_name(text); name && embedded_kernels().contains(*name)) return text;
+  const std::string extension = lower_case(std::filesystem::path(text).extension().string());
+  if (extension == ".hlsl" || extension == ".slang" || extension == ".wgsl")
+    node.expected(
+        "GLSL or SPIR-V; compile HLSL, Slang and WGSL to SPIR-V with dxc, slangc or naga");
+  return read_existing_path(node);
 }
 
-// `inherited` has the variant's kernel and entry point.
-CustomPass read_pass(Fields& fields, CustomPass inherited) {
-  CustomPass pass = std::move(inherited);
-  if (const auto node = fields.take("label")) pass.label = read_label(*node);
+// The keys that a variant gives to all its passes.
+void read_shared_keys(Fields& fields, ShaderPass& pass) {
+  if (const auto node = fields.take("kernel")) pass.kernel = read_kernel_path(*node);
+  if (const auto node = fields.take("entry")) pass.entry = read_label(*node);
+  for (const auto& [key, node] : shader_members(fields.take("bind"))) {
+    std::vector<BufferName>& names = pass.bind[key] = {};
+    for (const Node& name : node.one_or_many()) names.push_back(read_buffer_name(name));
+  }
+  for (const auto& [key, node] : shader_members(fields.take("uniforms")))
+    pass.uniforms[key] = read_formulas(node);
+}
+
+void read_dispatch(Fields& fields, ShaderPass& pass) {
   for (const Node& node : at_most(fields.take("push"), kMostConstantWords))
     pass.push.push_back(read_formula(node));
   if (const auto node = fields.take("indirect")) {
     pass.indirect = read_buffer_name(*node);
     if (fields.take("groups")) node->fail(R"(a pass has "groups" or "indirect", not both)");
-  } else {
-    pass.groups =
-        read_formula(fields.require("groups", R"-(a formula, such as "ceil(size / 256)")-"));
-    if (const auto rows = fields.take("groups_y")) pass.groups_y = read_formula(*rows);
+    return;
+  }
+  std::ignore = fields.require("groups", R"-(a formula, such as "ceil(size / 256)")-");
+  for (size_t axis = 0; axis < kGroupKeys.size(); ++axis) {
+    if (const auto node = fields.take(kGroupKeys.at(axis)))
+      pass.groups.at(axis) = read_formula(*node);
+  }
+}
+
+ShaderPass read_shader_pass(Fields& fields, ShaderPass pass) {
+  read_shared_keys(fields, pass);
+  if (pass.kernel.empty()) std::ignore = fields.require("kernel", "a GLSL or SPIR-V file");
+  for (const auto& [name, value] : macro_members(fields.take("defines"))) {
+    if (value.json().is_array()) value.fail(R"(only the variant's own "defines" can be swept)");
+    pass.defines[name] = value_text(read_value(value, NumberOrName{true}));
+  }
+  read_dispatch(fields, pass);
+  return pass;
+}
+
+OperationPass read_operation_pass(Fields& fields, const Node& name) {
+  OperationPass pass{static_cast<Operation>(read_name(name, kOperationNames))};
+  const OperationKeys keys = keys_of(pass.operation);
+  for (const Parameter* parameter : keys.settings) {
+    if (const auto node = fields.take(parameter->name))
+      pass.settings.put(parameter->name, read_value(*node, parameter->domain));
+  }
+  for (const std::string_view key : keys.required_buffers)
+    pass.buffers.emplace(key, read_buffer_name(fields.require(key, "a buffer's name")));
+  for (const std::string_view key : keys.optional_buffers) {
+    if (const auto node = fields.take(key)) pass.buffers.emplace(key, read_buffer_name(*node));
+  }
+  for (const std::string_view key : keys.sizes) {
+    if (const auto node = fields.take(key)) pass.sizes.emplace(key, read_formula(*node));
   }
   return pass;
 }
 
-void read_source(Fields& fields, CustomPass& pass) {
-  if (const auto node = fields.take("kernel")) pass.kernel = read_kernel_path(*node);
-  if (const auto node = fields.take("entry")) pass.entry = read_label(*node);
+std::string read_pass_label(Fields& fields, std::string fallback) {
+  const auto node = fields.take("label");
+  return node ? read_label(*node) : std::move(fallback);
 }
 
-CustomPass read_listed_pass(const Node& node, CustomPass inherited) {
+std::string_view name_of(const OperationPass& pass) {
+  return kOperationNames.at(static_cast<size_t>(pass.operation));
+}
+
+CustomPass read_listed_pass(const Node& node, const ShaderPass& inherited, size_t number) {
   Fields fields(node);
-  read_source(fields, inherited);
-  if (inherited.kernel.empty()) std::ignore = fields.require("kernel", "a GLSL or SPIR-V file");
-  for (const auto& [name, value] : macro_members(fields.take("defines"))) {
-    if (value.json().is_array()) value.fail(R"(only the variant's own "defines" can be swept)");
-    inherited.defines[name] = value_text(read_value(value, NumberOrName{true}));
+  CustomPass pass;
+  if (const auto name = fields.take("op")) {
+    pass.label = name_of(pass.work.emplace<OperationPass>(read_operation_pass(fields, *name)));
+  } else {
+    pass = {fmt::format("pass {}", number), read_shader_pass(fields, inherited)};
   }
-  CustomPass pass = read_pass(fields, std::move(inherited));
+  pass.label = read_pass_label(fields, pass.label);
   fields.finish();
   return pass;
 }
 
-Json pass_json(const CustomPass& pass, const Home& home) {
-  Json json{{"label", pass.label}, {"kernel", path_text(pass.kernel, home)}};
+Json work_json(const ShaderPass& pass, const Home& home) {
+  const std::string kernel = pass.kernel.string();
+  Json json{{"kernel", shipped_name(kernel) ? kernel : path_text(pass.kernel, home)}};
   if (pass.entry != "main") json["entry"] = pass.entry;
   if (!pass.defines.empty()) json["defines"] = pass.defines;
-  if (pass.groups) json["groups"] = pass.groups->text;
-  if (pass.groups_y) json["groups_y"] = pass.groups_y->text;
+  for (size_t axis = 0; axis < kGroupKeys.size(); ++axis) {
+    if (const auto& groups = pass.groups.at(axis)) json[kGroupKeys.at(axis)] = groups->text;
+  }
   if (pass.indirect) json["indirect"] = pass.indirect->name;
   for (const Formula& formula : pass.push) json["push"].push_back(formula.text);
+  for (const auto& [key, names] : pass.bind) {
+    for (const BufferName& buffer : names) json["bind"][key].push_back(buffer.name);
+  }
+  for (const auto& [key, formulas] : pass.uniforms) json["uniforms"][key] = formulas_json(formulas);
+  return json;
+}
+
+Json work_json(const OperationPass& pass, const Home& /*home*/) {
+  Json json{{"op", name_of(pass)}};
+  json.update(settings_json(pass.settings));
+  for (const auto& [key, buffer] : pass.buffers) json[key] = buffer.name;
+  for (const auto& [key, size] : pass.sizes) json[key] = size.text;
   return json;
 }
 
@@ -119,31 +140,37 @@ std::optional<CustomPasses> read_custom_passes(Fields& variant) {
   const auto passes = variant.take_quietly("passes");
   if (!passes && !variant.take_quietly("kernel")) return std::nullopt;
 
-  static const std::regex constant_id(R"(0|[1-9]\d{0,8})");
   CustomPasses custom;
   for (const auto& [name, node] : macro_members(variant.take("defines")))
     custom.options.push_back("defines." + name);
   for (const auto& [id, node] :
-       members_of(variant.take("constants"), constant_id, "a constant_id")) {
+       members_of(variant.take("constants"), R"(0|[1-9]\d{0,8})", "a constant_id"))
     custom.options.push_back("constants." + id);
-  }
   std::ranges::sort(custom.options);
   for (const auto& [name, node] : named_members(variant.take("scratch"))) {
     if (custom.scratch.size() == kMostScratch)
       node.fail(fmt::format("is one more than {} scratch buffers", kMostScratch));
     custom.scratch.emplace_back(name, read_formula(node));
   }
-  for (const Node& node : at_most(variant.take("zero"), kMostScratch))
+  for (const Node& node : at_most(variant.take("zero"), kMostZeroed))
     custom.zeroed.push_back(read_buffer_name(node));
-
-  CustomPass inherited{.label = "pass 1", .entry = "main"};
-  read_source(variant, inherited);
-  if (!variant.take("passes")) custom.passes.push_back(read_pass(variant, inherited));
-  // One pass is left for the zeroing.
-  for (const Node& node : at_most(passes, kMostPasses - 1)) {
-    inherited.label = fmt::format("pass {}", custom.passes.size() + 1);
-    custom.passes.push_back(read_listed_pass(node, inherited));
+  for (size_t index = 0; index < kLimitKeys.size(); ++index) {
+    if (const auto node = variant.take(kLimitKeys.at(index)))
+      custom.limits.at(index) = read_formula(*node);
   }
+
+  ShaderPass inherited;
+  read_shared_keys(variant, inherited);
+  if (!variant.take("passes")) {
+    read_dispatch(variant, inherited);
+    custom.passes.push_back({read_pass_label(variant, "pass 1"), inherited});
+  }
+  // One pass is left for the zeroing.
+  for (const Node& node : at_most(passes, kMostPasses - 1))
+    custom.passes.push_back(read_listed_pass(node, inherited, custom.passes.size() + 1));
+  const auto is_operation = [](const CustomPass& pass) { return pass.shader() == nullptr; };
+  if (passes && std::ranges::count_if(custom.passes, is_operation) > kMostOperations)
+    passes->fail(fmt::format("has more than {} operations", kMostOperations));
   return custom;
 }
 
@@ -151,7 +178,13 @@ Json custom_passes_json(const CustomPasses& custom, const Home& home) {
   Json json;
   for (const auto& [name, bytes] : custom.scratch) json["scratch"][name] = bytes.text;
   for (const BufferName& buffer : custom.zeroed) json["zero"].push_back(buffer.name);
-  for (const CustomPass& pass : custom.passes) json["passes"].push_back(pass_json(pass, home));
+  for (size_t index = 0; index < kLimitKeys.size(); ++index) {
+    if (const auto& limit = custom.limits.at(index)) json[kLimitKeys.at(index)] = limit->text;
+  }
+  for (const CustomPass& pass : custom.passes) {
+    Json& listed = json["passes"].emplace_back(Json{{"label", pass.label}});
+    listed.update(std::visit([&](const auto& work) { return work_json(work, home); }, pass.work));
+  }
   return json;
 }
 

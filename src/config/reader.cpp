@@ -6,6 +6,7 @@
 
 #include "base/numeric.hpp"
 #include "config/custom.hpp"
+#include "config/custom_problem.hpp"
 #include "config/overrides.hpp"
 #include "config/sweep.hpp"
 #include "config/values.hpp"
@@ -65,7 +66,8 @@ class ConfigReader {
   struct Entry {
     Fields fields;
     std::string name;
-    const Primitive& primitive;
+    std::shared_ptr<const Primitive> primitive;
+    std::optional<CaseSpec> reference;
   };
 
   void read_measure(const std::optional<Node>& node) {
@@ -86,7 +88,15 @@ class ConfigReader {
     const auto name = fields.take("name");
     const Node primitive_name = fields.require("primitive", "a primitive");
     const Primitive& primitive = read_named(primitive_name, catalogue_);
-    Entry entry{fields, name ? read_label(*name) : std::string(primitive.name), primitive};
+    Entry entry{fields, name ? read_label(*name) : std::string(primitive.name), unowned(primitive)};
+    std::optional<Node> against;
+    if (primitive.name == kCustomPrimitive) {
+      CustomWorkload custom = read_custom_workload(entry.fields);
+      entry.primitive =
+          std::make_shared<const Primitive>(custom_primitive(std::move(custom.spec), primitive));
+      against = custom.against;
+      std::ignore = entry.fields.require("variants", "your own kernels");
+    }
 
     auto variants = entry.fields.take("variants");
     if (auto replacement = overrides_.take("variants")) variants = std::move(replacement);
@@ -95,42 +105,55 @@ class ConfigReader {
       for (const Node& item : variants->one_or_many()) sweeps.push_back(read_variant(entry, item));
     } else {
       for (const Variant& variant : primitive.variants) {
-        sweeps.push_back(sweep_for(entry, built_in(variant), nullptr));
+        sweeps.push_back(sweep_for(entry, unowned(variant), nullptr));
       }
     }
+    if (against) entry.reference = read_reference(entry, *against, sweeps);
     entry.fields.finish();
     for (const auto& [variant, sweep] : sweeps) {
       add_cases(entry, variant, sweep, variants.has_value());
     }
   }
 
+  // The variant's first case.
+  CaseSpec read_reference(Entry& entry, const Node& node, const std::vector<VariantSweep>& listed) {
+    std::vector<std::string_view> names;
+    names.reserve(listed.size());
+    for (const auto& [variant, sweep] : listed) names.emplace_back(variant->name);
+    const auto [variant, sweep] =
+        node.json().is_object() ? read_variant(entry, node) : listed[read_name(node, names)];
+    return {variant, sweep.combinations(kMostCases, node).front().only(variant->options)};
+  }
+
+  static SharedVariant read_built_in(const Entry& entry, const Node& node) {
+    if (entry.primitive->variants.empty())
+      node.fail(R"(a custom problem has no built-in variants; give yours a "kernel" or "passes")");
+    return unowned(read_named(node, entry.primitive->variants));
+  }
+
   VariantSweep read_variant(Entry& entry, const Node& node) {
-    const std::vector<Variant>& variants = entry.primitive.variants;
-    if (!node.json().is_object())
-      return sweep_for(entry, built_in(read_named(node, variants)), nullptr);
+    if (!node.json().is_object()) return sweep_for(entry, read_built_in(entry, node), nullptr);
     Fields own(node);
     const Node name = own.require("variant", "a variant's name");
     auto custom = read_custom_passes(own);
-    VariantSweep sweep = sweep_for(entry,
-                                   custom ? users_own(entry.primitive, name, *std::move(custom))
-                                          : built_in(read_named(name, variants)),
-                                   &own);
+    VariantSweep sweep = sweep_for(
+        entry,
+        custom ? users_own(entry.primitive, name, *std::move(custom)) : read_built_in(entry, name),
+        &own);
     own.finish();
     return sweep;
   }
 
-  // The catalogue outlives every config, so nothing is owned.
-  static SharedVariant built_in(const Variant& variant) { return {SharedVariant(), &variant}; }
-
   // `verify`, `tune` and ids know a variant by its name, so a name has one meaning.
-  SharedVariant users_own(const Primitive& primitive, const Node& node, CustomPasses passes) {
+  SharedVariant users_own(const std::shared_ptr<const Primitive>& primitive, const Node& node,
+                          CustomPasses passes) {
     const std::string name = read_label(node);
-    for (const Variant& variant : primitive.variants) {
+    for (const Variant& variant : primitive->variants) {
       if (same_name(variant.name, name)) node.expected("a name that no built-in variant has");
     }
-    SharedVariant& known = customs_[{&primitive, name}];
+    SharedVariant& known = customs_[{primitive, name}];
     if (!known) {
-      known = std::make_shared<const Variant>(custom_variant(name, std::move(passes), primitive));
+      known = std::make_shared<const Variant>(custom_variant(name, std::move(passes), *primitive));
     } else if (*known->custom != passes) {
       node.fail("an earlier variant has this name and other passes; rename one");
     }
@@ -139,7 +162,7 @@ class ConfigReader {
 
   // A workload's values reach each variant that has such an option, under the variant's own.
   VariantSweep sweep_for(Entry& entry, const SharedVariant& variant, Fields* own) {
-    Parameters known = entry.primitive.parameters;
+    Parameters known = entry.primitive->parameters;
     known.insert(known.end(), variant->options.begin(), variant->options.end());
     Sweep sweep(entry.fields, known);
     if (own != nullptr) sweep.override_with(Sweep(*own, known));
@@ -152,7 +175,7 @@ class ConfigReader {
     const Node& node = entry.fields.object();
     for (const Settings& given : sweep.combinations(kMostCases - ids_.size(), node)) {
       if (!is_named && skip_reason_of(*variant, given)) continue;
-      Workload& workload = workload_for(entry, given.only(entry.primitive.parameters), sweep);
+      Workload& workload = workload_for(entry, given.only(entry.primitive->parameters), sweep);
       const CaseSpec& spec =
           workload.cases.emplace_back(CaseSpec{variant, given.only(variant->options)});
       if (const std::string id = workload.id_of(spec); !ids_.insert(id).second) {
@@ -162,19 +185,25 @@ class ConfigReader {
   }
 
   Workload& workload_for(const Entry& entry, Settings given, const Sweep& sweep) {
-    Workload workload{entry.name, &entry.primitive, std::move(given)};
+    Workload workload{.name = entry.name,
+                      .primitive = entry.primitive,
+                      .given = std::move(given),
+                      .reference = entry.reference};
     const auto [known, is_new] =
-        indices_.try_emplace({&entry.primitive, workload.id()}, config_.workloads.size());
+        indices_.try_emplace({entry.primitive->name, workload.id()}, config_.workloads.size());
     const Node& node = entry.fields.object();
     if (!is_new) {
       Workload& earlier = config_.workloads[known->second];
+      if (earlier.primitive != entry.primitive)
+        node.fail(fmt::format("two custom problems are both {}; give each a name of its own",
+                              workload.id()));
       if (earlier.given == workload.given) return earlier;
       node.fail(
           fmt::format("two files of one name both make {}; give each a workload of its own name",
                       workload.id()));
     }
     try {
-      entry.primitive.validate(workload.given);
+      entry.primitive->validate(workload.given);
     } catch (const BadSetting& error) {
       sweep.origin(error.name()).value_or(node.child(node.json(), error.name())).fail(error.what());
     }
@@ -184,9 +213,9 @@ class ConfigReader {
   const Catalogue& catalogue_;
   Fields overrides_;
   Config config_;
-  std::map<std::pair<const Primitive*, std::string>, size_t> indices_;
+  std::map<std::pair<std::string_view, std::string>, size_t> indices_;
   std::set<std::string> ids_;
-  std::map<std::pair<const Primitive*, std::string>, SharedVariant> customs_;
+  std::map<std::pair<std::shared_ptr<const Primitive>, std::string>, SharedVariant> customs_;
 };
 
 }  // namespace

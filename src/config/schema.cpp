@@ -2,6 +2,8 @@
 
 #include "base/overloaded.hpp"
 #include "config/values.hpp"
+#include "custom/custom_spec.hpp"
+#include "custom/operation_pass.hpp"
 #include "measure/policy.hpp"
 #include "plan/options.hpp"
 #include "support/numbers.hpp"
@@ -49,6 +51,10 @@ Json domain_schema(const Domain& domain) {
                  },
                  [](const Choice& choice) { return choice_schema(choice); },
                  [](Counts) { return list_of(whole_schema({.most = kMostElements})); },
+                 [](Interval) {
+                   return any_of(
+                       {list_of(any_of({typed("number"), typed("string")})), typed("string")});
+                 },
                  [](File) { return typed("string"); },
                  [](NumberOrName) {
                    return any_of({typed("number"), typed("string"), typed("boolean")});
@@ -76,8 +82,62 @@ Json swept_properties(const Parameters& parameters) {
   return properties;
 }
 
+Json formula_schema() { return any_of({typed("number"), typed("string"), typed("boolean")}); }
+
+Json one_of_names(const Json& names) { return {{"enum", names}}; }
+
+Json operation_pass_schema(Operation operation) {
+  const OperationKeys keys = keys_of(operation);
+  Json properties{{"op", {{"const", kOperationNames.at(static_cast<size_t>(operation))}}},
+                  {"label", typed("string")}};
+  for (const Parameter* parameter : keys.settings)
+    properties[parameter->name] = parameter_schema(*parameter, false);
+  for (const auto* buffers : {&keys.required_buffers, &keys.optional_buffers}) {
+    for (const std::string_view key : *buffers)
+      properties[key] = described(typed("string"), "a buffer's name");
+  }
+  for (const std::string_view key : keys.sizes) properties[key] = formula_schema();
+  Json::array_t required(keys.required_buffers.begin(), keys.required_buffers.end());
+  required.emplace_back("op");
+  return object_of(properties, required);
+}
+
+Json custom_problem_properties() {
+  const Json formula = formula_schema();
+  const Json values = one_or_list(formula);
+  Json types;
+  for (const ScalarType type : kScalarTypes) types.push_back(type.name());
+  Json formats;
+  for (const ImageFormat& format : image_formats()) formats.push_back(format.name());
+  Json buffer{
+      {"role", one_of_names(kArrayRoleNames)},
+      {"fill",
+       any_of({values, object_of({{"min", values}, {"max", values}, {"file", typed("string")}})})}};
+  Json image = buffer;
+  buffer.update({{"type", one_of_names(types)},
+                 {"components", formula},
+                 {"count", formula},
+                 {"ordered", typed("boolean")}});
+  image.update({{"format", one_of_names(formats)},
+                {"filter", one_of_names(kFilterNames)},
+                {"address", one_of_names(kAddressNames)}});
+  for (const std::string_view key : kExtentKeys) image[key] = formula;
+  const Json check =
+      object_of({{"against", any_of({typed("string"), {{"$ref", "#/definitions/custom"}}})},
+                 {"files", map_of(typed("string"))},
+                 {"tolerance", typed("number")}});
+  return {
+      {"numbers", described(one_or_list(map_of(values)), "names for formulas; a list is a sweep")},
+      {"buffers", described(map_of(object_of(buffer)), "bound from 0, in this order")},
+      {"images", described(map_of(object_of(image, {"format", "width", "height"})),
+                           "bound after the buffers")},
+      {"bytes",
+       described(formula, "what the ceiling moves (default: all of every buffer and image)")},
+      {"check", described(any_of({{{"const", "none"}}, check}), "how the outputs are checked")}};
+}
+
 Json custom_properties() {
-  const Json formula = any_of({typed("number"), typed("string")});
+  const Json formula = formula_schema();
   const Json macro = domain_schema(NumberOrName{});
   const Json pass{
       {"label", described(typed("string"), "the pass's name in results and profilers")},
@@ -86,8 +146,16 @@ Json custom_properties() {
       {"defines", described(map_of(macro), "macros for this pass alone")},
       {"groups", described(formula, "groups to dispatch, such as \"ceil(size / 256)\"")},
       {"groups_y", described(formula, "rows of such groups (default 1)")},
+      {"groups_z", described(formula, "layers of such rows (default 1)")},
+      {"bind", described(map_of(one_or_list(typed("string"))),
+                         "a buffer or an image for each of the shader's resources")},
+      {"uniforms", described(map_of(any_of({formula, typed("array")})),
+                             "values for the members of uniform buffers and push constants")},
       {"indirect", described(typed("string"), "the buffer that holds the dispatch arguments")},
       {"push", described(one_or_list(formula), "push constants in place of the usual ones")}};
+  Json::array_t passes{object_of(pass)};
+  for (size_t operation = 0; operation < kOperationNames.size(); ++operation)
+    passes.push_back(operation_pass_schema(static_cast<Operation>(operation)));
   Json variant = pass;
   variant.update(
       {{"variant", described(typed("string"), "a name for your own kernels")},
@@ -97,7 +165,11 @@ Json custom_properties() {
        {"scratch", described(map_of(formula), "the bytes of each buffer, bound from 8 on")},
        {"zero",
         described(one_or_list(typed("string")), "buffers to zero at the start of every run")},
-       {"passes", one_or_list(object_of(pass))}});
+       {"size_multiple", described(formula, "it handles only multiples of this size")},
+       {"largest_size", described(formula, "it handles no larger size")},
+       {"padding",
+        described(formula, "it reads and writes up to the next multiple of so many elements")},
+       {"passes", one_or_list(any_of(passes))}});
   return variant;
 }
 
@@ -113,7 +185,7 @@ Json variants_schema(const Primitive& primitive) {
     properties["variant"] = name;
     choices.insert(choices.end(), {name, object_of(properties, {"variant"})});
   }
-  Json properties = properties_with({&kSubgroupSize});
+  Json properties = properties_with({&kSubgroupSize, &kWithholdEvery});
   properties.update(custom_properties());
   Json& custom = choices.emplace_back(object_of(properties, {"variant"}));
   custom.update(
@@ -128,6 +200,7 @@ Json workload_schema(const Primitive& primitive) {
   }
   parameters.insert(parameters.end(), primitive.parameters.begin(), primitive.parameters.end());
   Json properties = swept_properties(parameters);
+  if (primitive.name == kCustomPrimitive) properties.update(custom_problem_properties());
   properties["name"] = described(typed("string"), "starts the id of each case");
   properties["primitive"] = described(typed("string"), primitive.help);
   properties["variants"] =

@@ -52,6 +52,18 @@ CountList read_counts(const Node& node) {
   return CountList(std::move(counts));
 }
 
+std::string read_interval(const Node& node) {
+  const Json& json = node.json();
+  const auto text_of = [](const Json& each) {
+    return each.is_string() ? each.get<std::string>() : json_text(each);
+  };
+  const auto interval = parse_interval(json.is_array() && json.size() == 2
+                                           ? text_of(json[0]) + ".." + text_of(json[1])
+                                           : text_of(json));
+  if (!interval) node.expected(domain_text(Interval{}));
+  return fmt::format("{}..{}", interval->first, interval->second);
+}
+
 Value read_number_or_name(const Node& node, NumberOrName kind) {
   constexpr size_t kLongest = 200;
   const Json& json = node.json();
@@ -93,14 +105,16 @@ Value read_value(const Node& node, const Domain& domain) {
                                  const std::filesystem::path path = read_path(node);
                                  return FilePath{path, printable(path.filename().string())};
                                },
+                               [&](Interval) -> Value { return read_interval(node); },
                                [&](NumberOrName kind) { return read_number_or_name(node, kind); }},
                     domain);
 }
 
 std::vector<Value> read_sweep(const Node& node, const Domain& domain) {
   const Json& json = node.json();
-  const bool is_one_list = std::holds_alternative<Counts>(domain) &&
-                           !(json.is_array() && !json.empty() && json.front().is_array());
+  const bool is_one_list =
+      (std::holds_alternative<Counts>(domain) || std::holds_alternative<Interval>(domain)) &&
+      !(json.is_array() && !json.empty() && json.front().is_array());
   if (is_one_list) return {read_value(node, domain)};
   std::vector<Value> values;
   for (const Node& element : node.one_or_many()) values.push_back(read_value(element, domain));

@@ -3,22 +3,28 @@
 #include <fmt/ranges.h>
 
 #include "config/custom.hpp"
+#include "config/custom_problem.hpp"
 #include "config/values.hpp"
 #include "measure/policy.hpp"
 
 namespace gpubench {
 namespace {
 
+Json case_json(const CaseSpec& spec, const Home& home) {
+  Json variant{{"variant", spec.variant->name}};
+  variant.update(settings_json(spec.options));
+  if (spec.variant->custom) variant.update(custom_passes_json(*spec.variant->custom, home));
+  return variant.size() == 1 ? Json(spec.variant->name) : variant;
+}
+
 Json workload_json(const Workload& workload, const Home& home) {
   Json json{{"name", workload.name}, {"primitive", workload.primitive->name}};
   json.update(settings_json(workload.given, home));
+  if (workload.primitive->custom) json.update(custom_spec_json(*workload.primitive->custom, home));
+  // In full, since a filter or `tune` may have left it out of the cases.
+  if (workload.reference) json["check"]["against"] = case_json(*workload.reference, home);
   Json& variants = json["variants"] = Json::array();
-  for (const CaseSpec& spec : workload.cases) {
-    Json variant{{"variant", spec.variant->name}};
-    variant.update(settings_json(spec.options));
-    if (spec.variant->custom) variant.update(custom_passes_json(*spec.variant->custom, home));
-    variants.push_back(variant.size() == 1 ? Json(spec.variant->name) : variant);
-  }
+  for (const CaseSpec& spec : workload.cases) variants.push_back(case_json(spec, home));
   return json;
 }
 

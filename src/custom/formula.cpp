@@ -23,6 +23,7 @@ class FormulaParser {
 
   double parse() {
     if (rest_.size() > kLongestFormula) fail(fmt::format("at most {} characters", kLongestFormula));
+    if (rest_ == kToFillIn) throw InputError("{}: this value is yours to fill in", formula_.origin);
     const double result = sum();
     if (!rest_.empty()) fail("an operator");
     return result;
@@ -77,7 +78,14 @@ class FormulaParser {
       return result;
     }
     const auto is_in_word = [](uint8_t c) { return std::isalnum(c) != 0 || c == '_' || c == '.'; };
-    const std::string_view word(rest_.begin(), std::ranges::find_if_not(rest_, is_in_word));
+    std::string_view word(rest_.begin(), std::ranges::find_if_not(rest_, is_in_word));
+    // The sign of an exponent, as in 1e-6, belongs to its number.
+    if (word.size() < rest_.size() && !word.empty() &&
+        std::isdigit(static_cast<uint8_t>(word[0])) != 0) {
+      const std::string_view longer(rest_.begin(),
+                                    std::find_if_not(word.end() + 1, rest_.end(), is_in_word));
+      if (parse_real(longer)) word = longer;
+    }
     const std::string_view after = trimmed(rest_.substr(word.size()));
     if (after.starts_with('(')) return call(lower_case(word), after);
     const double result = value_of(word);
@@ -87,8 +95,7 @@ class FormulaParser {
 
   [[nodiscard]] double value_of(std::string_view word) const {
     if (const auto exact = variables_.find(word); exact != variables_.end()) return exact->second;
-    if (const auto whole = parse_whole(word)) return static_cast<double>(*whole);
-    if (const auto real = parse_real(word)) return *real;
+    if (const auto number = parse_number(word)) return *number;
     std::vector<std::string_view> names;
     for (const auto& [name, value] : variables_) {
       if (same_name(name, word)) return value;

@@ -1,12 +1,14 @@
 #pragma once
 
 #include <cstdint>
-#include <map>
 #include <string>
+
+#include "model/shader_supply.hpp"
 
 namespace gpubench {
 
-using Variables = std::map<std::string, double, std::less<>>;
+// `init` writes it where only the user knows the value.
+inline constexpr std::string_view kToFillIn = "FILL IN";
 
 // Arithmetic from a config, such as "4 * ceil(size / GROUP)": numbers, names, + - * / ^, brackets,
 // ceil, floor, min and max. Division keeps fractions.

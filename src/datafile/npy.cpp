@@ -3,6 +3,10 @@
 #include <regex>
 #include <utility>
 
+#include <fmt/ranges.h>
+
+#include "base/numeric.hpp"
+
 namespace gpubench {
 namespace {
 
@@ -34,7 +38,7 @@ Packed npy_type(const std::string& name, const std::string& header) {
 
 bool is_npy(std::string_view contents) { return contents.starts_with(kNpySignature); }
 
-Packed npy_numbers(const std::string& name, std::string_view contents, const ColumnChoice& column) {
+NpyArray npy_array(const std::string& name, std::string_view contents) {
   constexpr size_t kLongestHeader = 1000;
   const auto take = [&](size_t size) {
     if (size > contents.size()) throw InputError("{}: the NumPy header is cut short", name);
@@ -62,10 +66,15 @@ Packed npy_numbers(const std::string& name, std::string_view contents, const Col
   }
   if (count * static_cast<double>(numbers.width) != static_cast<double>(contents.size())) {
     throw InputError("{}: has {} bytes of data; expected an array of shape ({}) and type {}", name,
-                     contents.size(), extents_text, numbers.type_text());
+                     contents.size(), extents_text, numbers.type().name());
   }
   numbers.bytes = contents;
   numbers.count = contents.size() / numbers.width;
+  return {numbers, extents, extents_text, order[1] == "True"};
+}
+
+Packed npy_numbers(const std::string& name, std::string_view contents, const ColumnChoice& column) {
+  auto [numbers, extents, extents_text, is_by_column] = npy_array(name, contents);
   const bool is_list = std::ranges::count_if(extents, [](double each) { return each > 1; }) < 2;
   if (numbers.count == 0 || (is_list && std::holds_alternative<std::monostate>(column)))
     return numbers;
@@ -77,11 +86,21 @@ Packed npy_numbers(const std::string& name, std::string_view contents, const Col
                      name, extents_text);
   }
   const auto columns = static_cast<size_t>(extents[1]);
-  const bool is_by_column = order[1] == "True";
   numbers.count /= columns;
   numbers.bytes.remove_prefix((*chosen - 1) * numbers.width * (is_by_column ? numbers.count : 1));
   if (!is_by_column) numbers.stride *= columns;
   return numbers;
+}
+
+std::string npy_header(ScalarType type, std::span<const uint64_t> shape) {
+  constexpr size_t kPreambleBytes = 10;
+  constexpr size_t kAlignment = 64;
+  std::string fields = fmt::format("{{'descr': '<{}{}', 'fortran_order': False, 'shape': ({},), }}",
+                                   type.name().front(), type.bytes, fmt::join(shape, ", "));
+  fields.resize(round_up(kPreambleBytes + fields.size() + 1, kAlignment) - kPreambleBytes - 1, ' ');
+  const size_t length = fields.size() + 1;
+  return fmt::format("{}{:c}{:c}{}{}{}\n", kNpySignature, 1, 0, static_cast<char>(length % 256),
+                     static_cast<char>(length / 256), fields);
 }
 
 }  // namespace gpubench

@@ -40,13 +40,6 @@ std::optional<T> converted(const Number& number) {
   }
 }
 
-FileFormat format_of(const NumberFile& file) {
-  if (file.format) return *file.format;
-  const std::string extension = lower_case(file.path.extension().string());
-  if (extension == ".json") return FileFormat::kJson;
-  return extension == ".bin" || extension == ".raw" ? FileFormat::kBinary : FileFormat::kText;
-}
-
 // A JSON library would take several times as long, and could not say on which line a number is.
 void visit_array(const TextFile& file, const CellVisitor& visit) {
   std::string_view rest = trimmed(file.text);
@@ -118,7 +111,7 @@ class NumberReader {
                        std::visit([](auto each) { return fmt::to_string(each); }, packed.at(index)),
                        expectation());
     }
-    return packed.type_text();
+    return packed.type().name();
   }
 
   std::string read_matrix(const TextFile& text) {
@@ -209,13 +202,22 @@ FileNumbers<T> parse_numbers(std::string_view contents, const NumberFile& file) 
   return NumberReader<T>(file).read(contents);
 }
 
+FileFormat format_of(const NumberFile& file) {
+  if (file.format) return *file.format;
+  const std::string extension = lower_case(file.path.extension().string());
+  if (extension == ".json") return FileFormat::kJson;
+  return extension == ".bin" || extension == ".raw" ? FileFormat::kBinary : FileFormat::kText;
+}
+
+std::string read_data_file(const std::filesystem::path& path) {
+  if (is_stream(path))
+    throw InputError("{}: is a pipe or a device, and data is read more than once", path.string());
+  return read_file(path, kLargestDataBytes);
+}
+
 template <class T>
 FileNumbers<T> read_numbers(const NumberFile& file) {
-  if (is_stream(file.path)) {
-    throw InputError("{}: is a pipe or a device, and data is read more than once",
-                     file.path.string());
-  }
-  return parse_numbers<T>(read_file(file.path, kLargestDataBytes), file);
+  return parse_numbers<T>(read_data_file(file.path), file);
 }
 
 template FileNumbers<uint32_t> read_numbers(const NumberFile&);
@@ -224,6 +226,7 @@ template FileNumbers<uint64_t> read_numbers(const NumberFile&);
 template FileNumbers<float> read_numbers(const NumberFile&);
 template FileNumbers<double> read_numbers(const NumberFile&);
 template FileNumbers<uint32_t> parse_numbers(std::string_view, const NumberFile&);
+template FileNumbers<double> parse_numbers(std::string_view, const NumberFile&);
 template FileNumbers<float> parse_numbers(std::string_view, const NumberFile&);
 
 }  // namespace gpubench

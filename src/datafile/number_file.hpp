@@ -31,6 +31,9 @@ struct NumberFile {
   bool may_be_infinite = false;
 };
 
+FileFormat format_of(const NumberFile& file);
+std::string read_data_file(const std::filesystem::path& path);
+
 template <class T>
 struct FileNumbers {
   std::vector<T> numbers;

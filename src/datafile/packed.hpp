@@ -5,11 +5,12 @@
 #include <string_view>
 
 #include "datafile/spelling.hpp"
+#include "support/scalar.hpp"
 
 namespace gpubench {
 
 struct Packed {
-  enum class Kind : uint8_t { kUnsigned, kSigned, kFloat };
+  using Kind = ScalarType::Kind;
 
   std::string_view bytes;
   Kind kind = Kind::kUnsigned;
@@ -19,7 +20,7 @@ struct Packed {
   bool big_endian = false;
 
   [[nodiscard]] Number at(size_t index) const;
-  [[nodiscard]] std::string type_text() const;  // "u32"
+  [[nodiscard]] ScalarType type() const { return {kind, static_cast<uint32_t>(width)}; }
 };
 
 }  // namespace gpubench

@@ -14,6 +14,8 @@
 #include <vector>
 
 #include "base/numeric.hpp"
+#include "model/image.hpp"
+#include "model/shader_interface.hpp"
 #include "plan/device_info.hpp"
 #include "plan/plan.hpp"
 #include "support/compile_watchdog.hpp"
@@ -24,6 +26,13 @@ class Buffer {
  public:
   virtual ~Buffer() = default;
   [[nodiscard]] virtual uint64_t address() const = 0;
+};
+
+struct Image {
+  virtual ~Image() = default;
+
+  bool can_store = false;
+  bool can_sample = false;  // with its filter
 };
 
 struct Slice {
@@ -41,8 +50,7 @@ struct Pipeline {
 
   uint64_t fingerprint = 0;
   std::map<std::string, uint64_t> statistics;  // the driver's, such as registers
-  std::vector<uint32_t> bindings;              // those that it uses
-  bool asks_lengths = false;                   // of its bindings
+  ShaderInterface shader;                      // of a user's kernel
 };
 
 namespace command {
@@ -67,12 +75,24 @@ struct Copy {
   Slice target;
 };
 
+// Between a whole image and its texels, tightly packed in a buffer.
+struct CopyImage {
+  Slice texels;
+  const Image* image = nullptr;
+  bool into_image = false;
+};
+
+struct Descriptor {
+  Slice buffer;
+  const Image* image = nullptr;
+};
+
 struct Dispatch {
   const Pipeline* pipeline = nullptr;
   const char* label = "";
   std::vector<uint32_t> constants;
   std::variant<Grid, Slice> groups;
-  std::vector<Slice> bindings;  // for each of the pipeline's
+  std::vector<Descriptor> descriptors;  // for each element of each of the shader's resources
 };
 
 // What waits for the earlier dispatches, and sees their writes.
@@ -83,8 +103,9 @@ struct Stamp {};
 
 }  // namespace command
 
-using Command = std::variant<command::Fill, command::Upload, command::Download, command::Copy,
-                             command::Dispatch, command::Barrier, command::Stamp>;
+using Command =
+    std::variant<command::Fill, command::Upload, command::Download, command::Copy,
+                 command::CopyImage, command::Dispatch, command::Barrier, command::Stamp>;
 using Commands = std::vector<Command>;
 
 inline constexpr uint32_t kMostStamps = 256;
@@ -103,6 +124,10 @@ class Device {
 
   [[nodiscard]] virtual DeviceInfo& info() = 0;
   [[nodiscard]] virtual std::shared_ptr<Buffer> allocate(uint64_t bytes) = 0;
+  // Throws Unsupported if the device cannot have such an image.
+  [[nodiscard]] virtual std::shared_ptr<Image> allocate_image(const ImageShape& /*shape*/) {
+    throw Unsupported("the device has no images");
+  }
   [[nodiscard]] virtual std::shared_ptr<const Pipeline> pipeline(const Kernel& kernel) = 0;
 
   // Host memory that uploads read and downloads write. It belongs to one thread at a time.

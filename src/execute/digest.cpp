@@ -88,8 +88,8 @@ void Digester::upload_bounds(const DataSet& data) {
   }
 }
 
-Digest Digester::take() {
-  Commands commands;
+Digest Digester::take(Commands before) {
+  Commands commands = std::move(before);
   job_.record(commands);
   commands.emplace_back(command::Barrier::kEverything);
   commands.emplace_back(command::Download{scratch_of(job_, DigestScratch::kSums)});

@@ -17,7 +17,7 @@ class Digester {
   // pass of the host over them. Throws Unsupported if there is no room for that.
   Digester(Device& device, const Workspace& workspace, bool with_bounds);
 
-  [[nodiscard]] Digest take();
+  [[nodiscard]] Digest take(Commands before = {});
 
  private:
   void upload_bounds(const DataSet& data);

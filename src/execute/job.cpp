@@ -29,7 +29,6 @@ void compile_ahead(Device& device, std::span<const Plan* const> plans) {
 
 Job::Job(Device& device, Plan plan, std::span<const GuardedBuffer> ports)
     : device_(device), plan_(std::move(plan)), ports_(ports) {
-  for (const Pass& pass : plan_.passes) pipelines_.push_back(device_.pipeline(pass.kernel));
   Commands commands;
   for (const Scratch& scratch : plan_.scratch) {
     const GuardedBuffer& buffer = scratch_.emplace_back(device_, scratch.name, scratch.bytes);
@@ -41,6 +40,7 @@ Job::Job(Device& device, Plan plan, std::span<const GuardedBuffer> ports)
     const Slice slice = buffer(static_cast<BufferId>(id));
     addresses_.push_back(slice.buffer->address() + slice.offset);
   }
+  passes_ = make_ready(plan_.passes);
   run_untimed(plan_.reset);
 }
 
@@ -49,24 +49,47 @@ const GuardedBuffer& Job::guarded(BufferId id) const {
   return index < ports_.size() ? ports_[index] : scratch_.at(index - ports_.size());
 }
 
-command::Dispatch Job::dispatch_of(const Pass& pass, const Pipeline& pipeline,
-                                   const PushConstants& constants, const DispatchSize& size) const {
-  const std::span words = constants.words();
-  command::Dispatch dispatch{&pipeline, pass.label.c_str(), {words.begin(), words.end()}};
-  std::visit(Overloaded{[&](Grid grid) { dispatch.groups = grid; },
-                        [&](BufferId arguments) { dispatch.groups = buffer(arguments); }},
-             size);
-  for (const uint32_t number : pipeline.bindings) {
-    dispatch.bindings.push_back(
-        guarded(pass.bindings.at(number))
-            .binding(pipeline.asks_lengths, device_.info().limits.binding_bytes));
+std::vector<Job::ReadyPass> Job::make_ready(std::span<const Pass> passes) {
+  std::vector<ReadyPass> all;
+  for (const Pass& pass : passes) {
+    ReadyPass& ready = all.emplace_back(ReadyPass{device_.pipeline(pass.kernel)});
+    if (pass.supply) bind(pass, ready);
   }
-  return dispatch;
+  return all;
 }
 
-void Job::record(std::span<const Pass> passes, const PipelineList& pipelines, Commands& commands,
+void Job::bind(const Pass& pass, ReadyPass& ready) {
+  const ShaderInterface& shader = ready.pipeline->shader;
+  ShaderBinding binding = bind_shader(pass, shader);
+  ready.push_constants = std::move(binding.push_constants);
+  for (size_t index = 0; index < shader.resources.size(); ++index) {
+    if (const auto* values = std::get_if<BlockValues>(&binding.resources[index])) {
+      ready.descriptors.push_back({upload_block(*values)});
+      continue;
+    }
+    for (const BufferId id : std::get<std::vector<BufferId>>(binding.resources[index])) {
+      ready.descriptors.push_back(guarded(id).descriptor(shader.resources[index],
+                                                         shader.asks_lengths, plan_.limits.padding,
+                                                         device_.info().limits.binding_bytes));
+    }
+  }
+}
+
+Slice Job::upload_block(const BlockValues& values) {
+  const std::vector<uint32_t> words = values.words(addresses_, 0);
+  const uint64_t bytes = std::max<uint64_t>(words.size(), 1) * kWordBytes;
+  const Slice block{blocks_.emplace_back(device_.allocate(bytes)).get(), 0, bytes};
+  std::ranges::copy(words, view_as<uint32_t>(device_.staging()).begin());
+  device_.submit(Commands{command::Upload{0, block}});
+  return block;
+}
+
+void Job::record(std::span<const Pass> passes, std::span<const ReadyPass> ready, Commands& commands,
                  bool stamp_passes) const {
   using enum command::Barrier;
+  using Groups = std::variant<Grid, Slice>;
+  const Overloaded groups_of{[](Grid grid) -> Groups { return grid; },
+                             [&](BufferId arguments) -> Groups { return buffer(arguments); }};
   record_passes(
       passes, {addresses_, plan_.most, runs_},
       [&](const DispatchSize& next) {
@@ -76,21 +99,25 @@ void Job::record(std::span<const Pass> passes, const PipelineList& pipelines, Co
         if (stamp_passes) commands.emplace_back(command::Stamp{});
       },
       [&](size_t pass, const PushConstants& constants, const DispatchSize& size) {
-        commands.emplace_back(dispatch_of(passes[pass], *pipelines[pass], constants, size));
+        const auto& [pipeline, descriptors, by_name] = ready[pass];
+        const std::span words = constants.words();
+        commands.emplace_back(command::Dispatch{
+            pipeline.get(), passes[pass].label.c_str(),
+            by_name ? by_name->words(addresses_, runs_) : std::vector(words.begin(), words.end()),
+            std::visit(groups_of, size), descriptors});
       });
 }
 
 void Job::record(Commands& commands, bool stamp_passes) {
-  record(plan_.passes, pipelines_, commands, stamp_passes);
+  record(plan_.passes, passes_, commands, stamp_passes);
   ++runs_;
 }
 
 void Job::run_untimed(std::span<const Pass> passes) {
   if (passes.empty()) return;
-  PipelineList pipelines;
-  for (const Pass& pass : passes) pipelines.push_back(device_.pipeline(pass.kernel));
+  const std::vector<ReadyPass> ready = make_ready(passes);
   Commands commands;
-  record(passes, pipelines, commands, false);
+  record(passes, ready, commands, false);
   device_.submit(commands);
 }
 

@@ -6,6 +6,7 @@
 
 #include "execute/device.hpp"
 #include "execute/guarded_buffer.hpp"
+#include "execute/shader_binding.hpp"
 #include "plan/recording.hpp"
 
 namespace gpubench {
@@ -32,18 +33,22 @@ class Job {
   [[nodiscard]] double last_run_ns() const { return last_run_ns_; }
 
   [[nodiscard]] const Plan& plan() const { return plan_; }
-  [[nodiscard]] const Pipeline& pipeline(size_t pass) const { return *pipelines_[pass]; }
+  [[nodiscard]] const Pipeline& pipeline(size_t pass) const { return *passes_[pass].pipeline; }
   [[nodiscard]] std::span<const GuardedBuffer> scratch() const { return scratch_; }
   [[nodiscard]] Slice buffer(BufferId id) const { return guarded(id).contents(); }
 
  private:
-  using PipelineList = std::vector<std::shared_ptr<const Pipeline>>;
+  struct ReadyPass {
+    std::shared_ptr<const Pipeline> pipeline;
+    std::vector<command::Descriptor> descriptors;
+    std::optional<BlockValues> push_constants;  // in place of the pass's arguments
+  };
 
   [[nodiscard]] const GuardedBuffer& guarded(BufferId id) const;
-  [[nodiscard]] command::Dispatch dispatch_of(const Pass& pass, const Pipeline& pipeline,
-                                              const PushConstants& constants,
-                                              const DispatchSize& size) const;
-  void record(std::span<const Pass> passes, const PipelineList& pipelines, Commands& commands,
+  [[nodiscard]] std::vector<ReadyPass> make_ready(std::span<const Pass> passes);
+  void bind(const Pass& pass, ReadyPass& ready);
+  [[nodiscard]] Slice upload_block(const BlockValues& values);
+  void record(std::span<const Pass> passes, std::span<const ReadyPass> ready, Commands& commands,
               bool stamp_passes) const;
   void run_untimed(std::span<const Pass> passes);
 
@@ -52,7 +57,8 @@ class Job {
   std::span<const GuardedBuffer> ports_;
   std::vector<GuardedBuffer> scratch_;
   std::vector<uint64_t> addresses_;
-  PipelineList pipelines_;
+  std::vector<std::shared_ptr<Buffer>> blocks_;  // the users' uniform buffers
+  std::vector<ReadyPass> passes_;
   uint32_t runs_ = 0;
   double last_run_ns_ = 0;
 };

@@ -14,7 +14,9 @@ RunCheck::RunCheck(Device& device, Workspace& workspace)
 
 void RunCheck::accept() { accepted_.insert(digester_->take()); }
 
-bool RunCheck::recognises() { return accepted_.contains(digester_->take()); }
+bool RunCheck::recognises(const Job& job) {
+  return accepted_.contains(digester_->take(workspace_.after_run(job)));
+}
 
 Fault RunCheck::check_on_host(const Job& job) {
   Fault fault = workspace_.check(job);

@@ -17,7 +17,7 @@ class RunCheck {
   void accept();
 
   // Whether the present outputs are like some that were accepted.
-  [[nodiscard]] bool recognises();
+  [[nodiscard]] bool recognises(const Job& job);
 
   // For outputs that it does not recognise. Afterwards the workspace is fit for another job's run.
   [[nodiscard]] Fault check_on_host(const Job& job);

@@ -19,8 +19,7 @@ constexpr uint64_t kBlockBytes = 256 * kKiB;
 
 Workspace::Workspace(Device& device, std::vector<Port> ports)
     : device_(device), ports_(std::move(ports)), block_hashes_(ports_.size()) {
-  for (const Port& port : ports_)
-    buffers_.emplace_back(device_, port.name, port.bytes, port.guard, port.offset);
+  for (const Port& port : ports_) buffers_.emplace_back(device_, port);
 }
 
 void Workspace::load(std::unique_ptr<DataSet> data) {
@@ -43,6 +42,9 @@ void Workspace::upload_inputs() {
       });
       device_.submit(Commands{command::Upload{0, whole.part(offset, bytes)}});
     }
+    Commands copy;
+    buffers_[port].record_image_copy(copy, true);
+    if (!copy.empty()) device_.submit(copy);
   }
 }
 
@@ -58,33 +60,47 @@ void Workspace::read(BufferId port, uint64_t begin, uint64_t end, const Visitor&
   }
 }
 
-Command Workspace::fresh_start(size_t port, uint64_t bytes) const {
+void Workspace::record_fresh_start(Commands& commands, size_t port, uint64_t bytes) const {
   const Slice target = buffers_[port].contents().part(0, bytes);
-  const std::optional<BufferId> source = ports_[port].starts_as;
-  if (!source) return command::Fill{target, ports_[port].poison};
-  return command::Copy{buffers_[static_cast<size_t>(*source)].contents().part(0, bytes), target};
+  if (const std::optional<BufferId> source = ports_[port].starts_as) {
+    const Slice start = buffers_[static_cast<size_t>(*source)].contents();
+    commands.emplace_back(command::Copy{start.part(0, bytes), target});
+  } else {
+    commands.emplace_back(command::Fill{target, ports_[port].poison});
+  }
+  buffers_[port].record_image_copy(commands, true);
 }
 
 void Workspace::poison_all() {
   Commands commands;
   for (size_t port = 0; port < ports_.size(); ++port) {
     buffers_[port].record_guards(commands);
-    if (ports_[port].role == Role::kOutput)
-      commands.push_back(fresh_start(port, ports_[port].bytes));
+    if (ports_[port].role == Role::kOutput) record_fresh_start(commands, port, ports_[port].bytes);
   }
   device_.submit(commands);
 }
 
-Commands Workspace::poison_results() const {
+Commands Workspace::before_run(const Job& job) const {
   Commands commands;
   for (size_t index = 0; index < ports_.size(); ++index) {
     const Port& port = ports_[index];
+    buffers_[index].record_padding(commands, job.plan().limits.padding);
     if (port.role != Role::kOutput) continue;
     // A port that the ceiling does not count may be written all the same.
     const uint64_t bytes = port.least_bytes > 0 ? port.least_bytes : port.bytes;
-    commands.push_back(fresh_start(index, bytes));
+    record_fresh_start(commands, index, bytes);
   }
   commands.emplace_back(command::Barrier::kEverything);
+  return commands;
+}
+
+Commands Workspace::after_run(const Job& job) const {
+  Commands commands;
+  for (const GuardedBuffer& buffer : buffers_) {
+    buffer.record_unpadding(commands, job.plan().limits.padding);
+    buffer.record_image_copy(commands, false);
+  }
+  if (!commands.empty()) commands.emplace_back(command::Barrier::kEverything);
   return commands;
 }
 
@@ -112,17 +128,31 @@ Fault Workspace::check_inputs() {
   return std::nullopt;
 }
 
-Fault Workspace::checked_run(Job& job) {
+void Workspace::fresh_run(Job& job) {
   poison_all();
-  job.run();
+  job.run(job.plan().limits.padding > 1 ? before_run(job) : Commands());
+}
+
+Fault Workspace::checked_run(Job& job) {
+  fresh_run(job);
   return check(job);
 }
 
+Fault Workspace::reference_run(Job& job) {
+  fresh_run(job);
+  return check_with(job, [&] { return data_->learn(*this); });
+}
+
 Fault Workspace::check(const Job& job) {
+  return check_with(job, [&] { return data_->check(*this); });
+}
+
+Fault Workspace::check_with(const Job& job, const std::function<Fault()>& check_outputs) {
+  if (const Commands commands = after_run(job); !commands.empty()) device_.submit(commands);
   tile_ = job.plan().tile;
   const Fault outside = check_guards(job);
   Fault fault = check_inputs();
-  if (!fault) fault = data_->check(*this);
+  if (!fault) fault = check_outputs();
   if (fault && outside) return *outside + "; " + *fault;
   return fault ? fault : outside;
 }

@@ -20,13 +20,17 @@ class Workspace final : public Outputs {
   // Poisons the outputs, runs the job once, and checks the guard bands, the inputs and the outputs.
   // The job's scratch stays as its earlier runs left it.
   [[nodiscard]] Fault checked_run(Job& job);
-  // The same checks, of what the job's last run left.
+  // The same, but the outputs become the right answer for the present input.
+  [[nodiscard]] Fault reference_run(Job& job);
+  // The checks of what the job's last run left.
   [[nodiscard]] Fault check(const Job& job);
 
   // Fills the guard bands, and the outputs with their poison. One that is in place gets its input.
   void poison_all();
-  // Commands that poison only what a right run writes. They end on a barrier.
-  [[nodiscard]] Commands poison_results() const;
+  // Commands that poison only what a right run writes, and pad for the job. They end on a barrier.
+  [[nodiscard]] Commands before_run(const Job& job) const;
+  // Commands that bring images back to their buffers, and turn padding back into guard bands.
+  [[nodiscard]] Commands after_run(const Job& job) const;
 
   void read(BufferId port, uint64_t begin, uint64_t end, const Visitor& visit) override;
   [[nodiscard]] uint64_t tile() const override { return tile_; }
@@ -38,7 +42,9 @@ class Workspace final : public Outputs {
 
  private:
   void upload_inputs();
-  [[nodiscard]] Command fresh_start(size_t port, uint64_t bytes) const;
+  void fresh_run(Job& job);
+  [[nodiscard]] Fault check_with(const Job& job, const std::function<Fault()>& check_outputs);
+  void record_fresh_start(Commands& commands, size_t port, uint64_t bytes) const;
   [[nodiscard]] Fault check_guards(const Job& job);
   [[nodiscard]] Fault check_inputs();
 

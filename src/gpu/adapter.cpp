@@ -17,7 +17,6 @@ constexpr std::array kOptionalExtensions{
     VK_EXT_SHADER_ATOMIC_FLOAT_EXTENSION_NAME,
     VK_EXT_SHADER_ATOMIC_FLOAT_2_EXTENSION_NAME,
     VK_KHR_PIPELINE_EXECUTABLE_PROPERTIES_EXTENSION_NAME,
-    VK_KHR_SHADER_NON_SEMANTIC_INFO_EXTENSION_NAME,
     "VK_KHR_portability_subset",  // must be enabled wherever it is offered
 };
 
@@ -103,6 +102,11 @@ void Adapter::query_features(FeatureChain& chain) const {
   if (!offers(VK_KHR_PIPELINE_EXECUTABLE_PROPERTIES_EXTENSION_NAME)) {
     chain.unlink<vk::PhysicalDevicePipelineExecutablePropertiesFeaturesKHR>();
   }
+  if (physical_.getProperties().apiVersion < VK_API_VERSION_1_3) {
+    chain.unlink<vk::PhysicalDeviceMaintenance4Features>();
+    chain.unlink<vk::PhysicalDeviceShaderIntegerDotProductFeatures>();
+    chain.unlink<vk::PhysicalDeviceZeroInitializeWorkgroupMemoryFeatures>();
+  }
   physical_.getDispatcher()->vkGetPhysicalDeviceFeatures2(
       *physical_,
       &static_cast<VkPhysicalDeviceFeatures2&>(chain.get<vk::PhysicalDeviceFeatures2>()));
@@ -121,8 +125,6 @@ void Adapter::describe_properties() {
   // Each vendor packs its version number in its own way, but most also spell it out.
   if (v12.driverInfo.front() != '\0') info.identity.driver_version = v12.driverInfo.data();
   info.timer.tick_ns = limits.timestampPeriod;
-  if (v11.subgroupSupportedStages & vk::ShaderStageFlagBits::eCompute)
-    subgroup_operations_ = v11.subgroupSupportedOperations;
 }
 
 void Adapter::describe_features() {
@@ -143,9 +145,7 @@ void Adapter::describe_features() {
            {Feature::kFloat64AtomicMinMax, min_max.shaderBufferFloat64AtomicMinMax}}) {
     if (offered == VK_TRUE) entry_.info.features.insert(feature);
   }
-  spirv_features_ = spirv_features(chain, subgroup_operations_);
-  if (offers(VK_KHR_SHADER_NON_SEMANTIC_INFO_EXTENSION_NAME))
-    spirv_features_.insert("SPV_KHR_non_semantic_info");
+  spirv_features_ = spirv_features(physical_, chain);
   if (v12.bufferDeviceAddress != VK_TRUE) {
     entry_.defect = "it lacks bufferDeviceAddress; update its driver";
   }

@@ -38,7 +38,6 @@ class Adapter {
   std::vector<vk::ExtensionProperties> extensions_;
   std::vector<uint32_t> timed_families_;
   DeviceEntry entry_;
-  vk::SubgroupFeatureFlags subgroup_operations_;
   std::set<std::string_view> spirv_features_;
   bool full_subgroups_ = false;
   bool statistics_ = false;

@@ -2,31 +2,42 @@
 
 #include <fmt/ranges.h>
 
+#include "gpu/pipelines.hpp"
 #include "support/text.hpp"
 
 namespace gpubench {
 namespace {
 
-void check_contract(const Kernel& kernel, const BindingLayout& layout,
-                    const ShaderInterface& needs) {
-  for (const uint32_t binding : needs.bindings) {
-    if (layout.bindings.contains(binding)) continue;
-    std::vector<std::string> offered;
-    offered.reserve(layout.bindings.size());
-    for (const auto& [number, name] : layout.bindings)
-      offered.push_back(fmt::format("{} ({})", number, name));
-    throw InputError(
-        "{}: uses binding {}; expected one of {}. Buffers under \"scratch\" start at 8",
-        kernel.source, binding, fmt::join(offered, ", "));
+void check_resources(const Kernel& kernel, const ShaderInterface& needs,
+                     const vk::PhysicalDeviceLimits& limits) {
+  const auto require = [&](uint64_t needed, uint64_t most, std::string_view what) {
+    if (needed > most)
+      throw Unsupported("{} needs {} {}, and the limit here is {}", kernel.source, needed, what,
+                        most);
+  };
+  using enum ResourceKind;
+  std::map<ResourceKind, uint64_t> counts;
+  uint64_t all = 0;
+  for (const Resource& each : needs.resources) {
+    counts[each.kind] += each.count;
+    all += each.count;
+    require(uint64_t{each.set} + 1, std::min(limits.maxBoundDescriptorSets, kMostSets),
+            "descriptor sets");
+    // Drivers set room aside for every lower number.
+    require(each.binding, UINT16_MAX, "as a binding's number");
+    if (each.kind == kUniformBuffer)
+      require(each.bytes, limits.maxUniformBufferRange, "bytes in a uniform buffer");
   }
-  if (needs.constant_bytes > layout.constant_words * kWordBytes) {
-    throw InputError(
-        "{}: declares {} bytes of push constants, and its pass gives {}; list them in \"push\"",
-        kernel.source, needs.constant_bytes, layout.constant_words * kWordBytes);
-  }
-  if (std::ranges::count(needs.group_size, 0U) > 0) {
-    throw InputError("{}: its workgroup has no threads", kernel.source);
-  }
+  require(all, kMostDescriptors, "resources");
+  require(counts[kStorageBuffer], limits.maxPerStageDescriptorStorageBuffers, "storage buffers");
+  require(counts[kUniformBuffer], limits.maxPerStageDescriptorUniformBuffers, "uniform buffers");
+  require(counts[kStorageImage], limits.maxPerStageDescriptorStorageImages, "storage images");
+  require(counts[kSampledImage] + counts[kImageWithSampler],
+          limits.maxPerStageDescriptorSampledImages, "sampled images");
+  require(counts[kSampler] + counts[kImageWithSampler], limits.maxPerStageDescriptorSamplers,
+          "samplers");
+  if (needs.push_constants)
+    require(needs.push_constants->bytes, limits.maxPushConstantsSize, "bytes of push constants");
 }
 
 void check_group(const Kernel& kernel, const ShaderInterface& needs, const Adapter& adapter) {
@@ -42,10 +53,6 @@ void check_group(const Kernel& kernel, const ShaderInterface& needs, const Adapt
     throw Unsupported("{} needs {} of shared memory, and the device has {}", kernel.source,
                       bytes_text(needs.shared_bytes),
                       bytes_text(limits.maxComputeSharedMemorySize));
-  }
-  if (needs.bindings.size() > limits.maxPerStageDescriptorStorageBuffers) {
-    throw Unsupported("{} binds {} buffers, and the device allows {}", kernel.source,
-                      needs.bindings.size(), limits.maxPerStageDescriptorStorageBuffers);
   }
   const DeviceLimits& own = adapter.entry().info.limits;
   if (own.can_pin_subgroups() && fills_subgroups(needs, kernel.subgroup_size) &&
@@ -65,16 +72,21 @@ bool fills_subgroups(const ShaderInterface& needs, uint32_t lanes) {
          std::ranges::any_of(needs.features, is_for_subgroups);
 }
 
-void admit_kernel(const Kernel& kernel, const BindingLayout& layout, const ShaderInterface& needs,
-                  const Adapter& adapter) {
-  check_contract(kernel, layout, needs);
-  for (const std::string& feature : needs.features) {
-    if (!adapter.allows_in_spirv(feature)) {
-      throw Unsupported("{} needs {}, which the device lacks or gpubench does not enable",
-                        kernel.source, feature);
-    }
-  }
+void admit_features(const Kernel& kernel, const std::set<std::string>& features,
+                    const Adapter& adapter) {
+  std::vector<std::string> lacking;
+  std::ranges::copy_if(features, std::back_inserter(lacking),
+                       [&](const std::string& name) { return !adapter.allows_in_spirv(name); });
+  if (lacking.empty()) return;
+  throw Unsupported("{} needs {}, which the device lacks or gpubench does not enable",
+                    kernel.source, fmt::join(lacking, " and "));
+}
+
+void admit_shader(const Kernel& kernel, const ShaderInterface& needs, const Adapter& adapter) {
+  if (std::ranges::count(needs.group_size, 0U) > 0)
+    throw InputError("{}: its workgroup has no threads", kernel.source);
   check_group(kernel, needs, adapter);
+  check_resources(kernel, needs, adapter.physical().getProperties().limits);
 }
 
 }  // namespace gpubench

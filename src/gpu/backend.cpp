@@ -66,8 +66,9 @@ class VulkanBackend final : public Backend {
       extensions.push_back(VK_KHR_PORTABILITY_ENUMERATION_EXTENSION_NAME);
       flags = vk::InstanceCreateFlagBits::eEnumeratePortabilityKHR;
     }
+    // It is the most that may be used. A device needs only 1.2.
     const vk::ApplicationInfo application{.pApplicationName = "gpubench",
-                                          .apiVersion = VK_API_VERSION_1_2};
+                                          .apiVersion = VK_API_VERSION_1_3};
     instance_->handle = vk::raii::Instance(
         instance_->context,
         vk::InstanceCreateInfo{.flags = flags,

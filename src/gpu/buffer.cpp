@@ -25,22 +25,26 @@ uint32_t memory_type_for(const vk::PhysicalDeviceMemoryProperties& memory, uint3
 
 }  // namespace
 
+vk::raii::DeviceMemory allocate_memory(const vk::raii::PhysicalDevice& physical,
+                                       const vk::raii::Device& device,
+                                       const vk::MemoryRequirements& needs, Residence residence) {
+  const vk::MemoryAllocateFlagsInfo addressed{.flags = vk::MemoryAllocateFlagBits::eDeviceAddress};
+  return {device, vk::MemoryAllocateInfo{
+                      .pNext = residence == Residence::kDevice ? &addressed : nullptr,
+                      .allocationSize = needs.size,
+                      .memoryTypeIndex = memory_type_for(physical.getMemoryProperties(),
+                                                         needs.memoryTypeBits, residence)}};
+}
+
 VulkanBuffer::VulkanBuffer(const vk::raii::PhysicalDevice& physical, const vk::raii::Device& device,
                            uint64_t bytes, Residence residence) {
   using enum vk::BufferUsageFlagBits;
   const bool on_device = residence == Residence::kDevice;
   vk::BufferUsageFlags usage = eTransferSrc | eTransferDst;
-  if (on_device) usage |= eStorageBuffer | eIndirectBuffer | eShaderDeviceAddress;
+  if (on_device) usage |= eStorageBuffer | eUniformBuffer | eIndirectBuffer | eShaderDeviceAddress;
   buffer_ = vk::raii::Buffer(device, vk::BufferCreateInfo{.size = bytes, .usage = usage});
 
-  const vk::MemoryRequirements needs = buffer_.getMemoryRequirements();
-  const vk::MemoryAllocateFlagsInfo addressed{.flags = vk::MemoryAllocateFlagBits::eDeviceAddress};
-  memory_ = vk::raii::DeviceMemory(
-      device,
-      vk::MemoryAllocateInfo{.pNext = on_device ? &addressed : nullptr,
-                             .allocationSize = needs.size,
-                             .memoryTypeIndex = memory_type_for(physical.getMemoryProperties(),
-                                                                needs.memoryTypeBits, residence)});
+  memory_ = allocate_memory(physical, device, buffer_.getMemoryRequirements(), residence);
   buffer_.bindMemory(*memory_, 0);
   if (on_device) {
     address_ = device.getBufferAddress({.buffer = *buffer_});

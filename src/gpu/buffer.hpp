@@ -10,6 +10,10 @@ namespace gpubench {
 
 enum class Residence : uint8_t { kDevice, kHost };
 
+vk::raii::DeviceMemory allocate_memory(const vk::raii::PhysicalDevice& physical,
+                                       const vk::raii::Device& device,
+                                       const vk::MemoryRequirements& needs, Residence residence);
+
 // A buffer with an allocation of its own.
 class VulkanBuffer final : public Buffer {
  public:

@@ -32,12 +32,14 @@ std::optional<std::string> find_built_in(const std::string& name, const Folder& 
   return std::string(file->second);
 }
 
+bool is_on_disk(const Kernel& kernel) { return kernel.is_users && !shipped_name(kernel.source); }
+
 // "name" is looked for beside the including file first. Then a built-in kernel's is looked for from
 // the top of kernels/, and every name in the library.
 class Includer final : public shaderc::CompileOptions::IncluderInterface {
  public:
   Includer(const Kernel& kernel, Folder folder) : folder_(std::move(folder)) {
-    if (kernel.user_layout) on_disk_.insert(kernel.source);
+    if (is_on_disk(kernel)) on_disk_.insert(kernel.source);
   }
 
   shaderc_include_result* GetInclude(const char* name, shaderc_include_type type,
@@ -113,7 +115,9 @@ std::string first_messages(std::string_view messages) {
 
 std::vector<uint32_t> compile_kernel(const Kernel& kernel, const Folder& folder) {
   const auto source =
-      kernel.user_layout ? find_on_disk(kernel.source) : find_built_in(kernel.source, folder);
+      is_on_disk(kernel)
+          ? find_on_disk(kernel.source)
+          : find_built_in(shipped_name(kernel.source).value_or(kernel.source), folder);
   if (!source) throw InputError("there is no kernel {}", kernel.source);
   if (source->starts_with("\x03\x02\x23\x07") || kernel.source.ends_with(".spv")) {
     if (source->empty() || source->size() % kWordBytes != 0) {
@@ -134,6 +138,7 @@ std::vector<uint32_t> compile_kernel(const Kernel& kernel, const Folder& folder)
   // NVIDIA's driver ignores [[unroll]], and then keeps a tile in memory instead of registers.
   options.SetOptimizationLevel(shaderc_optimization_level_performance);
   options.SetTargetEnvironment(shaderc_target_env_vulkan, shaderc_env_version_vulkan_1_2);
+  if (kernel.is_users) options.SetGenerateDebugInfo();  // which keeps the names of resources
   options.SetIncluder(std::make_unique<Includer>(kernel, folder));
   for (const auto& [name, value] : kernel.defines) options.AddMacroDefinition(name, value);
   std::string members;

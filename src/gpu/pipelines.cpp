@@ -3,6 +3,7 @@
 #include "base/fingerprint.hpp"
 #include "gpu/admission.hpp"
 #include "gpu/compiler.hpp"
+#include "gpu/reflection.hpp"
 #include "runtime/commands.hpp"
 #include "support/files.hpp"
 
@@ -12,20 +13,27 @@ namespace {
 constexpr size_t kPipelinesPerGeneration = 256;
 
 void make_layouts(const vk::raii::Device& device, VulkanPipeline& pipeline) {
-  const auto count = static_cast<uint32_t>(pipeline.bindings.size());
-  std::vector<vk::DescriptorSetLayoutBinding> bindings;
-  bindings.reserve(count);
-  for (const uint32_t binding : pipeline.bindings) {
-    bindings.push_back(
-        {binding, vk::DescriptorType::eStorageBuffer, 1, vk::ShaderStageFlagBits::eCompute});
+  const ShaderInterface& shader = pipeline.shader;
+  std::vector<std::vector<vk::DescriptorSetLayoutBinding>> sets(
+      shader.resources.empty() ? 0 : shader.resources.back().set + 1);
+  for (const Resource& each : shader.resources) {
+    sets[each.set].push_back(
+        {each.binding, descriptor_type(each), each.count, vk::ShaderStageFlagBits::eCompute});
   }
-  pipeline.set_layout = vk::raii::DescriptorSetLayout(
-      device,
-      vk::DescriptorSetLayoutCreateInfo{.bindingCount = count, .pBindings = bindings.data()});
-  const vk::PushConstantRange range{vk::ShaderStageFlagBits::eCompute, 0, kPushConstantRange.size};
+  std::vector<vk::DescriptorSetLayout> handles;
+  for (const auto& bindings : sets) {
+    const vk::DescriptorSetLayoutCreateInfo set{
+        .bindingCount = static_cast<uint32_t>(bindings.size()), .pBindings = bindings.data()};
+    handles.push_back(*pipeline.set_layouts.emplace_back(device, set));
+  }
+  const uint64_t pushed =
+      shader.push_constants ? round_up(shader.push_constants->bytes, kWordBytes) : 0;
+  const vk::PushConstantRange range{
+      vk::ShaderStageFlagBits::eCompute, 0,
+      std::max(kPushConstantRange.size, static_cast<uint32_t>(pushed))};
   pipeline.layout = vk::raii::PipelineLayout(
-      device, vk::PipelineLayoutCreateInfo{.setLayoutCount = count > 0 ? 1U : 0U,
-                                           .pSetLayouts = &*pipeline.set_layout,
+      device, vk::PipelineLayoutCreateInfo{.setLayoutCount = static_cast<uint32_t>(handles.size()),
+                                           .pSetLayouts = handles.data(),
                                            .pushConstantRangeCount = 1,
                                            .pPushConstantRanges = &range});
 }
@@ -59,25 +67,27 @@ std::shared_ptr<const Pipeline> Pipelines::get(const Kernel& kernel) {
 
 std::shared_ptr<const Pipeline> Pipelines::build(const Kernel& kernel) const {
   std::optional<CompileWatchdog> watchdog;
-  if (kernel.user_layout || options_.kernel_folder)
+  if (kernel.is_users || options_.kernel_folder)
     watchdog.emplace(kernel.source, options_.compile_limits);
-  const std::vector<uint32_t> spirv = compile_kernel(kernel, options_.kernel_folder);
-  if (options_.spirv_folder) dump_spirv(*options_.spirv_folder, kernel, spirv);
+  Spirv spirv = compile_kernel(kernel, options_.kernel_folder);
   auto pipeline = std::make_shared<VulkanPipeline>();
   bool whole_subgroups = kernel.subgroup_size != 0;
-  if (kernel.user_layout) {
-    const ShaderInterface needs = inspect_shader(spirv, kernel);
-    admit_kernel(kernel, *kernel.user_layout, needs, adapter_);
-    pipeline->bindings.assign(needs.bindings.begin(), needs.bindings.end());
-    pipeline->asks_lengths = needs.asks_lengths;
-    whole_subgroups = fills_subgroups(needs, kernel.subgroup_size);
+  if (kernel.is_users) {
+    admit_features(kernel, declared_features(spirv), adapter_);
+    spirv = validated_entry(spirv, kernel);
+    pipeline->shader = reflect_shader(spirv, kernel);
+    admit_shader(kernel, pipeline->shader, adapter_);
+    whole_subgroups = fills_subgroups(pipeline->shader, kernel.subgroup_size);
+    spirv = without_names(spirv, kernel);
   }
+  if (options_.spirv_folder) dump_spirv(*options_.spirv_folder, kernel, spirv);
 
   std::vector<vk::SpecializationMapEntry> entries;
   std::vector<uint32_t> values;
-  for (const auto& [id, value] : kernel.specialization) {
-    entries.push_back({id, static_cast<uint32_t>(values.size() * kWordBytes), kWordBytes});
-    values.push_back(value);
+  for (const auto& [id, words] : constant_bits(kernel, pipeline->shader.constants)) {
+    entries.push_back({id, static_cast<uint32_t>(values.size() * kWordBytes),
+                       pipeline->shader.constants.at(id).type.bytes});
+    values.insert(values.end(), words.begin(), words.end());
   }
   const vk::SpecializationInfo specialization{static_cast<uint32_t>(entries.size()), entries.data(),
                                               values.size() * kWordBytes, values.data()};

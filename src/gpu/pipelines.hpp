@@ -11,8 +11,22 @@
 
 namespace gpubench {
 
+// For one shader.
+inline constexpr uint32_t kMostSets = 8;
+inline constexpr uint32_t kMostDescriptors = 64;
+
+// By ResourceKind.
+inline constexpr std::array kDescriptorTypes{
+    vk::DescriptorType::eStorageBuffer,        vk::DescriptorType::eUniformBuffer,
+    vk::DescriptorType::eStorageImage,         vk::DescriptorType::eSampledImage,
+    vk::DescriptorType::eCombinedImageSampler, vk::DescriptorType::eSampler};
+
+inline vk::DescriptorType descriptor_type(const Resource& resource) {
+  return kDescriptorTypes.at(static_cast<size_t>(resource.kind));
+}
+
 struct VulkanPipeline final : Pipeline {
-  vk::raii::DescriptorSetLayout set_layout = nullptr;
+  std::vector<vk::raii::DescriptorSetLayout> set_layouts;
   vk::raii::PipelineLayout layout = nullptr;
   vk::raii::Pipeline handle = nullptr;
 };

@@ -1,6 +1,7 @@
 #include "gpu/recorder.hpp"
 
 #include "gpu/buffer.hpp"
+#include "gpu/image.hpp"
 #include "gpu/pipelines.hpp"
 #include "runtime/commands.hpp"
 
@@ -47,14 +48,19 @@ class Recorder {
                     vk::BufferCopy{copy.source.offset, copy.target.offset, copy.source.bytes});
   }
 
+  void operator()(const command::CopyImage& copy) const {
+    dynamic_cast<const VulkanImage&>(*copy.image)
+        .record_copy(out_, handle_of(copy.texels), copy.texels.offset, copy.into_image);
+  }
+
   void operator()(const command::Dispatch& dispatch) const {
     const auto& pipeline = dynamic_cast<const VulkanPipeline&>(*dispatch.pipeline);
     if (target_.has_labels) out_.beginDebugUtilsLabelEXT({.pLabelName = dispatch.label});
     bind_kernel(*out_.getDispatcher(), *out_, *pipeline.handle, *pipeline.layout,
                 dispatch.constants);
-    if (!dispatch.bindings.empty()) bind_buffers(pipeline, dispatch.bindings);
+    if (!dispatch.descriptors.empty()) bind_resources(pipeline, dispatch.descriptors);
     if (const auto* grid = std::get_if<Grid>(&dispatch.groups)) {
-      out_.dispatch(grid->x, grid->y, 1);
+      out_.dispatch(grid->x, grid->y, grid->z);
     } else {
       const auto& arguments = std::get<Slice>(dispatch.groups);
       out_.dispatchIndirect(handle_of(arguments), arguments.offset);
@@ -77,26 +83,44 @@ class Recorder {
   }
 
  private:
-  void bind_buffers(const VulkanPipeline& pipeline, std::span<const Slice> slices) const {
-    const vk::DescriptorSet set =
-        target_.device
-            .allocateDescriptorSets({.descriptorPool = target_.descriptors,
-                                     .descriptorSetCount = 1,
-                                     .pSetLayouts = &*pipeline.set_layout})
-            .front()
-            .release();
-    for (size_t index = 0; index < slices.size(); ++index) {
-      const Slice& slice = slices[index];
-      const vk::DescriptorBufferInfo buffer{handle_of(slice), slice.offset, slice.bytes};
-      target_.device.updateDescriptorSets(
-          vk::WriteDescriptorSet{.dstSet = set,
-                                 .dstBinding = pipeline.bindings[index],
-                                 .descriptorCount = 1,
-                                 .descriptorType = vk::DescriptorType::eStorageBuffer,
-                                 .pBufferInfo = &buffer},
-          {});
+  void bind_resources(const VulkanPipeline& pipeline,
+                      std::span<const command::Descriptor> descriptors) const {
+    std::vector<vk::DescriptorSet> sets;
+    for (const vk::raii::DescriptorSetLayout& layout : pipeline.set_layouts) {
+      sets.push_back(target_.device
+                         .allocateDescriptorSets({.descriptorPool = target_.descriptors,
+                                                  .descriptorSetCount = 1,
+                                                  .pSetLayouts = &*layout})
+                         .front()
+                         .release());
     }
-    out_.bindDescriptorSets(vk::PipelineBindPoint::eCompute, *pipeline.layout, 0, set, {});
+    auto next = descriptors.begin();
+    for (const Resource& resource : pipeline.shader.resources) {
+      for (uint32_t element = 0; element < resource.count; ++element)
+        write_descriptor(sets[resource.set], resource, element, *next++);
+    }
+    out_.bindDescriptorSets(vk::PipelineBindPoint::eCompute, *pipeline.layout, 0, sets, {});
+  }
+
+  void write_descriptor(vk::DescriptorSet set, const Resource& resource, uint32_t element,
+                        const command::Descriptor& descriptor) const {
+    vk::DescriptorBufferInfo buffer;
+    vk::DescriptorImageInfo image;
+    if (descriptor.image != nullptr) {
+      image = dynamic_cast<const VulkanImage&>(*descriptor.image).descriptor();
+    } else {
+      buffer = vk::DescriptorBufferInfo{handle_of(descriptor.buffer), descriptor.buffer.offset,
+                                        descriptor.buffer.bytes};
+    }
+    target_.device.updateDescriptorSets(
+        vk::WriteDescriptorSet{.dstSet = set,
+                               .dstBinding = resource.binding,
+                               .dstArrayElement = element,
+                               .descriptorCount = 1,
+                               .descriptorType = descriptor_type(resource),
+                               .pImageInfo = &image,
+                               .pBufferInfo = &buffer},
+        {});
   }
 
   const RecordingTarget& target_;

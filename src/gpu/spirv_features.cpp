@@ -2,8 +2,17 @@
 
 namespace gpubench {
 
-std::set<std::string_view> spirv_features(const FeatureChain& chain,
-                                          vk::SubgroupFeatureFlags subgroups) {
+std::set<std::string_view> spirv_features(const vk::raii::PhysicalDevice& device,
+                                          const FeatureChain& chain) {
+  const auto properties =
+      device.getProperties2<vk::PhysicalDeviceProperties2, vk::PhysicalDeviceVulkan11Properties,
+                            vk::PhysicalDeviceVulkan12Properties>();
+  const auto& subgroups = properties.get<vk::PhysicalDeviceVulkan11Properties>();
+  const auto& floats = properties.get<vk::PhysicalDeviceVulkan12Properties>();
+  const auto is_13 =
+      static_cast<vk::Bool32>(properties.get().properties.apiVersion >= VK_API_VERSION_1_3);
+  const vk::Bool32 dots =
+      chain.get<vk::PhysicalDeviceShaderIntegerDotProductFeatures>().shaderIntegerDotProduct;
   const vk::PhysicalDeviceFeatures& core = chain.get().features;
   const auto& v11 = chain.get<vk::PhysicalDeviceVulkan11Features>();
   const auto& v12 = chain.get<vk::PhysicalDeviceVulkan12Features>();
@@ -14,11 +23,33 @@ std::set<std::string_view> spirv_features(const FeatureChain& chain,
       min_max.shaderBufferFloat32AtomicMinMax | min_max.shaderSharedFloat32AtomicMinMax;
   using enum vk::SubgroupFeatureFlagBits;
   const auto has = [&](vk::SubgroupFeatureFlagBits bit) {
-    return static_cast<vk::Bool32>(subgroups & bit);
+    return static_cast<vk::Bool32>(
+        (subgroups.subgroupSupportedStages & vk::ShaderStageFlagBits::eCompute) &&
+        (subgroups.subgroupSupportedOperations & bit));
   };
 
-  // These are part of Vulkan 1.2.
-  std::set<std::string_view> names{"Shader",
+  // These are part of Vulkan 1.2, or are taken out of the module before the driver sees it.
+  std::set<std::string_view> names{"SPIR-V 1.0",
+                                   "SPIR-V 1.1",
+                                   "SPIR-V 1.2",
+                                   "SPIR-V 1.3",
+                                   "SPIR-V 1.4",
+                                   "SPIR-V 1.5",
+                                   "Shader",
+                                   "ImageQuery",
+                                   "DerivativeControl",
+                                   "Sampled1D",
+                                   "Image1D",
+                                   "SampledBuffer",
+                                   "ImageBuffer",
+                                   "StorageImageExtendedFormats",
+                                   "SPV_KHR_float_controls",
+                                   "SPV_KHR_shader_draw_parameters",
+                                   "SPV_EXT_physical_storage_buffer",
+                                   "SPV_KHR_non_semantic_info",
+                                   "SPV_GOOGLE_decorate_string",
+                                   "SPV_GOOGLE_hlsl_functionality1",
+                                   "SPV_GOOGLE_user_type",
                                    "Matrix",
                                    "SPV_KHR_storage_buffer_storage_class",
                                    "SPV_KHR_variable_pointers",
@@ -29,6 +60,32 @@ std::set<std::string_view> spirv_features(const FeatureChain& chain,
                                    "SPV_EXT_descriptor_indexing",
                                    "SPV_KHR_no_integer_wrap_decoration"};
   for (const auto& [name, offered] : std::initializer_list<std::pair<std::string_view, vk::Bool32>>{
+           {"SPIR-V 1.6", is_13},
+           {"LocalSizeId", chain.get<vk::PhysicalDeviceMaintenance4Features>().maintenance4},
+           {"SPV_KHR_integer_dot_product", dots},
+           {"DotProduct", dots},
+           {"DotProductInputAll", dots},
+           {"DotProductInput4x8Bit", dots},
+           {"DotProductInput4x8BitPacked", dots},
+           {"DenormPreserve", floats.shaderDenormPreserveFloat32},
+           {"DenormFlushToZero", floats.shaderDenormFlushToZeroFloat32},
+           {"SignedZeroInfNanPreserve", floats.shaderSignedZeroInfNanPreserveFloat32},
+           {"RoundingModeRTE", floats.shaderRoundingModeRTEFloat32},
+           {"RoundingModeRTZ", floats.shaderRoundingModeRTZFloat32},
+           {"DrawParameters", v11.shaderDrawParameters},
+           {"ImageGatherExtended", core.shaderImageGatherExtended},
+           {"StorageImageReadWithoutFormat", core.shaderStorageImageReadWithoutFormat | is_13},
+           {"StorageImageWriteWithoutFormat", core.shaderStorageImageWriteWithoutFormat | is_13},
+           {"UniformBufferArrayDynamicIndexing", core.shaderUniformBufferArrayDynamicIndexing},
+           {"StorageBufferArrayDynamicIndexing", core.shaderStorageBufferArrayDynamicIndexing},
+           {"SampledImageArrayDynamicIndexing", core.shaderSampledImageArrayDynamicIndexing},
+           {"StorageImageArrayDynamicIndexing", core.shaderStorageImageArrayDynamicIndexing},
+           {"ShaderNonUniform", v12.descriptorIndexing},
+           {"StorageBufferArrayNonUniformIndexing", v12.shaderStorageBufferArrayNonUniformIndexing},
+           {"SampledImageArrayNonUniformIndexing", v12.shaderSampledImageArrayNonUniformIndexing},
+           {"StorageImageArrayNonUniformIndexing", v12.shaderStorageImageArrayNonUniformIndexing},
+           {"StoragePushConstant8", v12.storagePushConstant8},
+           {"StoragePushConstant16", v11.storagePushConstant16},
            {"Int8", v12.shaderInt8},
            {"Int16", core.shaderInt16},
            {"Int64", core.shaderInt64},

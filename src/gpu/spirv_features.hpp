@@ -11,10 +11,13 @@ using FeatureChain = vk::StructureChain<
     vk::PhysicalDeviceFeatures2, vk::PhysicalDeviceVulkan11Features,
     vk::PhysicalDeviceVulkan12Features, vk::PhysicalDeviceSubgroupSizeControlFeatures,
     vk::PhysicalDeviceShaderAtomicFloatFeaturesEXT, vk::PhysicalDeviceShaderAtomicFloat2FeaturesEXT,
-    vk::PhysicalDevicePipelineExecutablePropertiesFeaturesKHR>;
+    vk::PhysicalDevicePipelineExecutablePropertiesFeaturesKHR,
+    vk::PhysicalDeviceMaintenance4Features, vk::PhysicalDeviceShaderIntegerDotProductFeatures,
+    vk::PhysicalDeviceZeroInitializeWorkgroupMemoryFeatures>;
 
-// The SPIR-V capabilities and extensions that a compute shader may declare with these features.
-std::set<std::string_view> spirv_features(const FeatureChain& chain,
-                                          vk::SubgroupFeatureFlags subgroups);
+// The SPIR-V versions, capabilities and extensions that a compute shader may declare on the device,
+// which has these features.
+std::set<std::string_view> spirv_features(const vk::raii::PhysicalDevice& device,
+                                          const FeatureChain& chain);
 
 }  // namespace gpubench

@@ -4,6 +4,7 @@
 #include <mutex>
 
 #include "gpu/buffer.hpp"
+#include "gpu/image.hpp"
 #include "gpu/pipelines.hpp"
 #include "gpu/recorder.hpp"
 #include "support/fair_mutex.hpp"
@@ -15,13 +16,16 @@ namespace {
 
 vk::raii::DescriptorPool make_descriptor_pool(const vk::raii::Device& device) {
   // A submission holds at most two runs of a plan.
-  constexpr uint32_t kSets = 2 * kMostPasses;
-  const vk::DescriptorPoolSize size{vk::DescriptorType::eStorageBuffer, kSets * kMostBindings};
+  constexpr uint32_t kPasses = 2 * kMostPasses;
+  std::vector<vk::DescriptorPoolSize> sizes;
+  sizes.reserve(kDescriptorTypes.size());
+  for (const vk::DescriptorType type : kDescriptorTypes)
+    sizes.push_back({type, kPasses * kMostDescriptors});
   return {device, vk::DescriptorPoolCreateInfo{
                       .flags = vk::DescriptorPoolCreateFlagBits::eFreeDescriptorSet,
-                      .maxSets = kSets,
-                      .poolSizeCount = 1,
-                      .pPoolSizes = &size}};
+                      .maxSets = kPasses * kMostSets,
+                      .poolSizeCount = static_cast<uint32_t>(sizes.size()),
+                      .pPoolSizes = sizes.data()}};
 }
 
 // A hung device may still use anything that was made on it, and closing it would wait for ever.
@@ -82,6 +86,11 @@ class VulkanDevice final : public Device, public std::enable_shared_from_this<Vu
     } catch (const vk::SystemError& error) {
       throw DeviceError("cannot allocate {}: {}", bytes_text(bytes), error.what());
     }
+  }
+
+  std::shared_ptr<Image> allocate_image(const ImageShape& shape) override {
+    return dependants_.watch(translating_errors(
+        [&] { return std::make_shared<VulkanImage>(adapter_.physical(), device_, shape); }));
   }
 
   std::shared_ptr<const Pipeline> pipeline(const Kernel& kernel) override {

@@ -14,14 +14,28 @@ struct StreamShape {
   uint32_t rows;  // quads a thread
 };
 
+// In their order. Only so many of each role fit in the push constants, and a ceiling that leaves
+// some out is the harder to reach.
+std::vector<size_t> largest_ports(std::span<const Port> ports, Role role) {
+  constexpr size_t kMostStreams = 4;
+  std::vector<size_t> indices;
+  for (size_t index = 0; index < ports.size(); ++index) {
+    if (ports[index].role == role) indices.push_back(index);
+  }
+  std::ranges::stable_sort(indices, std::greater{},
+                           [&](size_t index) { return ports[index].moved_bytes(); });
+  indices.resize(std::min(indices.size(), kMostStreams));
+  std::ranges::sort(indices);
+  return indices;
+}
+
 // Lays the ports of one role end to end. Those of a word or three are left out.
 class Streams {
  public:
   Streams(std::span<const Port> ports, Role role)
       : name_(role == Role::kInput ? "source" : "target") {
-    for (size_t index = 0; index < ports.size(); ++index) {
+    for (const size_t index : largest_ports(ports, role)) {
       const Port& port = ports[index];
-      if (port.role != role) continue;
       // In place, the ceiling too reads what it overwrites.
       const auto in_place =
           std::ranges::find(ports, static_cast<BufferId>(index), &Port::starts_as);
@@ -29,8 +43,8 @@ class Streams {
           static_cast<BufferId>(in_place != ports.end() ? in_place - ports.begin() : index);
       // The ceiling gets its best case, and starts at a cache line.
       const uint64_t skipped = round_up(port.offset, kLineBytes) - port.offset;
-      if (port.least_bytes >= skipped + kQuadBytes)
-        add(id, skipped, (port.least_bytes - skipped) / kQuadBytes);
+      if (port.moved_bytes() >= skipped + kQuadBytes)
+        add(id, skipped, (port.moved_bytes() - skipped) / kQuadBytes);
     }
     if (count_ == 0) add(BufferId{0}, 0, 0);
   }
@@ -41,8 +55,6 @@ class Streams {
 
  private:
   void add(BufferId id, uint64_t offset, uint64_t own_quads) {
-    if (count_ == kMostStreams)
-      throw Unsupported("a ceiling moves at most {} {}s", kMostStreams, name_);
     const std::string name = fmt::format("{}{}", name_, count_);
     arguments.push_back({name, id, offset});
     if (count_++ > 0) {
@@ -51,9 +63,6 @@ class Streams {
     }
     quads += own_quads;
   }
-
-  // So many of each role fit in the push constants.
-  static constexpr size_t kMostStreams = 4;
 
   std::string_view name_;
   size_t count_ = 0;

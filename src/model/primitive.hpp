@@ -20,6 +20,7 @@ namespace gpubench {
 using SkipReason = std::optional<std::string>;
 
 struct CustomPasses;
+struct CustomSpec;
 
 struct Variant {
   std::string name;
@@ -44,9 +45,12 @@ struct Primitive {
   // For `verify`: inputs in which each count, length and index in turn reaches about `size`.
   std::function<std::vector<Settings>(uint64_t size)> large_inputs;
   std::vector<Variant> variants;
+  std::shared_ptr<const CustomSpec> custom;  // set for a problem that a config describes
 };
 
 using Catalogue = std::vector<Primitive>;
+
+inline constexpr std::string_view kCustomPrimitive = "custom";
 
 // For a problem that is cheap to construct from its settings alone.
 template <class Concrete>
@@ -70,5 +74,8 @@ SkipReason skip_reason_of(const Variant& variant, const Settings& settings);
 // Throws Unsupported with the reason where the variant cannot run.
 Plan make_plan(const Variant& variant, const Problem& problem, const DeviceInfo& device,
                const Settings& settings);
+// The same, even for a size outside the plan's limits.
+Plan plan_any_size(const Variant& variant, const ProblemShape& shape, const DeviceInfo& device,
+                   const Settings& settings);
 
 }  // namespace gpubench

@@ -12,7 +12,9 @@
 #include <string_view>
 #include <vector>
 
+#include "base/numeric.hpp"
 #include "model/leeway.hpp"
+#include "model/shader_supply.hpp"
 #include "ops/description.hpp"
 
 namespace gpubench {
@@ -39,7 +41,27 @@ struct Port {
   // For an output that is in place: the input of which it is a copy before each run.
   std::optional<BufferId> starts_as;
   std::optional<uint32_t>
-      binding;  // for users' kernels, where that is not its place among the ports
+      binding;             // for users' kernels, where that is not its place among the ports
+  bool is_hidden = false;  // from users' kernels
+  std::optional<uint64_t>
+      ceiling_bytes;  // in place of the least bytes, where the user knows better
+
+  ScalarType scalar;
+  std::vector<uint64_t> shape;  // of its scalars, the slowest index first; empty for a plain list
+  // Kernels then get an image, and the buffer holds a copy of its texels for the host and the
+  // checks.
+  std::optional<ImageShape> image;
+
+  // For kernels that read and write past the end, up to a multiple of some size.
+  bool may_be_padded = false;
+  uint64_t identity = 0;     // the bits of an element that changes no result
+  uint64_t room_to_pad = 0;  // in bytes
+
+  [[nodiscard]] uint64_t moved_bytes() const { return ceiling_bytes.value_or(least_bytes); }
+  // The bytes from its end to the next multiple of so many elements.
+  [[nodiscard]] uint64_t padding_bytes(uint64_t elements) const {
+    return may_be_padded ? round_up(bytes, elements * element_bytes) - bytes : 0;
+  }
 };
 
 // What a user's kernel is told about a problem. docs/custom-kernels.md lists it.
@@ -47,6 +69,9 @@ struct Contract {
   uint64_t size = 0;
   std::vector<std::pair<std::string, uint64_t>> numbers;  // pushed after those that all have
   Defines macros;
+  Variables variables;  // further names for formulas
+  bool is_custom =
+      false;  // a problem of the user's own, which has no push constants in a set order
 };
 
 // All that a variant is told about a problem. It holds no test data.
@@ -64,6 +89,7 @@ struct ProblemShape {
   // Every solution ends with it, and so does the ceiling, which is told the number of groups.
   std::optional<PassSpec> indirect_pass;
   Contract contract;
+  bool has_check = true;  // of the outputs
 };
 
 class Outputs {
@@ -96,6 +122,10 @@ class DataSet {
   virtual void fill(BufferId port, uint64_t offset, std::span<std::byte> block) const = 0;
   // May throw Unjudgeable.
   [[nodiscard]] virtual Fault check(Outputs& outputs) const = 0;
+
+  // For a problem whose right answer is whatever a reference variant gives: takes that from its
+  // run.
+  [[nodiscard]] virtual Fault learn(Outputs& /*outputs*/) { return std::nullopt; }
 
   // The least and the greatest right value of each element of a block of the port that rounds.
   // Called from several threads at once.

@@ -91,13 +91,15 @@ DeviceInfo within_class(DeviceInfo device) {
 
 Plan plan_for_class(const Description& op, const DeviceInfo& device, const Settings& options,
                     size_t operands) {
-  try {
-    Planner planner(device, options, operands);
+  const auto plan_with = [&](const Settings& given) {
+    Planner planner(device, given, operands);
     plan_operation(op, planner);
     return std::move(planner).finish();
+  };
+  try {
+    return plan_with(options);
   } catch (const Unsupported&) {
-    if (options.values().empty()) throw;
-    return plan_for_class(op, device, {}, operands);
+    return plan_with({});
   }
 }
 

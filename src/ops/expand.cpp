@@ -175,13 +175,12 @@ void plan_balanced_expand(const Description& op, Planner& planner) {
   planner.define("JOB_PAIRS", shape.job_pairs);
   planner.edge(shape.window);
   planner.edge(shape.own_pairs);
-  switch (shape.design) {
-    case Design::kOneTile:
-      return dispatch_one_tile(op, planner, shape);
-    case Design::kFewTiles:
-      return dispatch_few_tiles(op, planner, shape);
-    case Design::kTwoPasses:
-      return dispatch_tiles_and_jobs(op, planner, shape);
+  if (shape.design == Design::kOneTile) {
+    dispatch_one_tile(op, planner, shape);
+  } else if (shape.design == Design::kFewTiles) {
+    dispatch_few_tiles(op, planner, shape);
+  } else {
+    dispatch_tiles_and_jobs(op, planner, shape);
   }
 }
 

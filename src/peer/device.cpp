@@ -150,6 +150,7 @@ class CudaDevice final : public Device {
                      launch.stream = stream;
                      return launcher_of(pipeline.kernel.source)(launch);
                    },
+                   [](const command::CopyImage&) { return cudaErrorNotSupported; },
                    [](command::Barrier) { return cudaSuccess; },  // a stream keeps its own order
                    [&](command::Stamp) {
                      return cudaEventRecordWithFlags(events_.at(stamps_++).get(), stream,

@@ -51,6 +51,7 @@ std::string domain_text(const Domain& domain) {
             return fmt::format("one of {}", fmt::join(choice.names, ", "));
           },
           [](Counts) -> std::string { return "a list of whole numbers"; },
+          [](Interval) -> std::string { return "the least and the greatest value, as [0, 3]"; },
           [](File) -> std::string { return "a file's path, relative to the config"; },
           [](NumberOrName kind) -> std::string {
             return kind.is_macro ? "one number or word" : "a name or a number";

@@ -61,12 +61,14 @@ struct Choice {
 
 struct Counts {};
 struct File {};
+// Two numbers, held as the text "LOW..HIGH".
+struct Interval {};
 // A whole number or else text. A macro's text is one number or word, so that it cannot add code.
 struct NumberOrName {
   bool is_macro = false;
 };
 
-using Domain = std::variant<Flag, Whole, Real, Choice, Counts, File, NumberOrName>;
+using Domain = std::variant<Flag, Whole, Real, Choice, Counts, File, Interval, NumberOrName>;
 
 // What a value must be, as in "expected ...".
 std::string domain_text(const Domain& domain);
@@ -97,8 +99,8 @@ struct Key : Parameter {};
 
 template <class T>
 Key<T> key_with_role(ParameterRole role, std::string_view name, std::string_view help,
-                     Domain domain) {
-  return {{.name = name, .help = help, .domain = std::move(domain), .role = role}};
+                     const Domain& domain) {
+  return {{.name = name, .help = help, .domain = domain, .role = role}};
 }
 
 // A literal whole number, for declarations.

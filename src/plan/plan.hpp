@@ -6,6 +6,7 @@
 #include <cstdint>
 #include <functional>
 #include <map>
+#include <memory>
 #include <optional>
 #include <span>
 #include <string>
@@ -19,21 +20,13 @@ namespace gpubench {
 // The problem's ports come first, in order, and the plan's scratch buffers follow.
 enum class BufferId : uint8_t {};
 
-inline constexpr uint32_t kMostPasses = 64;
-inline constexpr uint32_t kMostBindings = 16;
+inline constexpr uint32_t kMostPasses =
+    64;  // of a user's variant, besides those that its operations add
 inline constexpr uint32_t kMostConstantWords = 32;  // that every device can push
 
 using Defines = std::map<std::string, std::string>;
 
 inline std::string macro_flag(bool set) { return set ? "1" : "0"; }
-
-// What a user's kernel may use. It is checked against this before it runs.
-struct BindingLayout {
-  std::map<uint32_t, std::string> bindings;  // the storage buffers of set 0, and their names
-  uint32_t constant_words = 0;
-
-  auto operator<=>(const BindingLayout&) const = default;
-};
 
 // A member of a built-in kernel's push constants: a 64-bit address, or a 32-bit number.
 struct ArgumentType {
@@ -45,11 +38,11 @@ struct ArgumentType {
 
 struct Kernel {
   std::string source;  // its path within kernels/, or a user's GLSL or SPIR-V file
-  std::optional<BindingLayout> user_layout;  // set for a user's file
+  bool is_users = false;
   std::string entry = "main";
   Defines defines;
   std::vector<ArgumentType> arguments;
-  std::map<uint32_t, uint32_t> specialization;
+  std::map<uint32_t, double> specialization;
   uint32_t subgroup_size = 0;  // 0 if it uses no subgroup operations
 
   auto operator<=>(const Kernel&) const = default;
@@ -90,14 +83,17 @@ struct Argument {
 struct Grid {
   uint32_t x = 1;
   uint32_t y = 1;
+  uint32_t z = 1;
 };
+
+struct ShaderSupply;
 
 // A barrier separates each pass from the one before.
 struct Pass {
   std::string label;
   Kernel kernel;
   std::vector<Argument> arguments;
-  std::map<uint32_t, BufferId> bindings;
+  std::shared_ptr<const ShaderSupply> supply;  // for a user's kernel
   // A buffer holds the arguments of an indirect dispatch.
   std::variant<Grid, GroupCount, BufferId> groups;
 };
@@ -115,6 +111,13 @@ struct HostFinish {
   std::function<std::vector<std::byte>(std::span<const std::byte>)> fold;
 };
 
+// The sizes that a user's kernel says it can handle.
+struct SizeLimits {
+  uint64_t multiple = 1;
+  uint64_t largest = UINT64_MAX;
+  uint64_t padding = 1;  // it reads and writes up to the next multiple of so many elements
+};
+
 struct Plan {
   std::vector<Scratch> scratch;
   std::vector<Pass> passes;
@@ -125,6 +128,7 @@ struct Plan {
   // Untimed, before each checked run: lets a peer have its input in the form that it prefers.
   std::vector<Pass> preparation;
   std::optional<HostFinish> host_finish;
+  SizeLimits limits;
   Settings options;              // as given, or as chosen for this device
   std::vector<uint64_t> edges;   // the sizes at which the plan's shape changes, for `verify`
   std::vector<uint64_t> depths;  // sizes that take a loop or a level through several strides

@@ -6,6 +6,7 @@
 #include "base/amounts.hpp"
 #include "base/numeric.hpp"
 #include "plan/options.hpp"
+#include "plan/recording.hpp"
 
 namespace gpubench {
 namespace {
@@ -163,6 +164,18 @@ void Planner::add(Pass pass, bool prepares) {
   pass.kernel.defines.insert(defines_.begin(), defines_.end());
   pass.kernel.subgroup_size = lanes_ > 1 ? lanes_ : 0;
   (prepares ? plan_.preparation : plan_.passes).push_back(std::move(pass));
+}
+
+void Planner::include(const std::string& label, const std::function<void(Planner&)>& plan_part) {
+  Planner inner(device_, {}, port_count_ + plan_.scratch.size());
+  plan_part(inner);
+  Plan& part = inner.plan_;
+  std::ranges::move(part.scratch, std::back_inserter(plan_.scratch));
+  for (Pass& pass : part.passes) {
+    pass.label = part.passes.size() == 1 ? label : fmt::format("{}, {}", label, pass.label);
+    fix_sizes(pass, part.most);
+    plan_.passes.push_back(std::move(pass));
+  }
 }
 
 void Planner::tile_edges(uint64_t size) {

@@ -69,6 +69,10 @@ class Planner {
   void zero(std::span<const std::pair<BufferId, uint64_t>> buffers);
   // A pass that brings its own arguments and grid. It gains the macros and the subgroup size.
   void add(Pass pass, bool prepares = false);
+  // Appends the passes that `plan_part` plans, with none of this plan's macros or options, for the
+  // sizes that it allows. Their state must start as zero, as scratch does in a plan with no reset.
+  void include(const std::string& label, const std::function<void(Planner&)>& plan_part);
+  void limit_sizes(const SizeLimits& limits) { plan_.limits = limits; }
   void finish_on_host(HostFinish finish) { plan_.host_finish = std::move(finish); }
 
   // Says that a group takes `size` inputs, so that `verify` tries sizes around each boundary.

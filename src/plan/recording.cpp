@@ -6,6 +6,13 @@
 #include "base/overloaded.hpp"
 
 namespace gpubench {
+namespace {
+
+uint64_t value_of(GivenSize size, const Sizes& sizes) {
+  return size == GivenSize::kCount ? sizes.count : sizes.segments;
+}
+
+}  // namespace
 
 uint64_t GroupCount::at(const Sizes& sizes) const {
   const uint64_t work = fixed + per_input * sizes.count + per_segment * sizes.segments;
@@ -19,18 +26,17 @@ PushConstants constants_of(const Pass& pass, const RunValues& values) {
   };
   const Sizes& sizes = values.sizes;
   for (const Argument& argument : pass.arguments) {
-    std::visit(
-        Overloaded{
-            [&](BufferId id) {
-              const uint64_t address = values.addresses[static_cast<size_t>(id)] + argument.offset;
-              push(address);
-              push(address >> 32);
-            },
-            [&](uint64_t number) { push(number); },
-            [&](GivenSize size) { push(size == GivenSize::kCount ? sizes.count : sizes.segments); },
-            [&](const GroupCount& groups) { push(groups.at(sizes)); },
-            [&](RunNumber) { push(values.run); }},
-        argument.value);
+    std::visit(Overloaded{[&](BufferId id) {
+                            const uint64_t address =
+                                values.addresses[static_cast<size_t>(id)] + argument.offset;
+                            push(address);
+                            push(address >> 32);
+                          },
+                          [&](uint64_t number) { push(number); },
+                          [&](GivenSize size) { push(value_of(size, sizes)); },
+                          [&](const GroupCount& groups) { push(groups.at(sizes)); },
+                          [&](RunNumber) { push(values.run); }},
+               argument.value);
   }
   return constants;
 }
@@ -39,6 +45,18 @@ Grid grid_of(const GroupCount& groups, const Sizes& sizes) {
   const uint64_t count = groups.at(sizes);
   const uint64_t rows = divide_up(count, groups.most_in_row);
   return {static_cast<uint32_t>(divide_up(count, rows)), static_cast<uint32_t>(rows)};
+}
+
+void fix_sizes(Pass& pass, const Sizes& sizes) {
+  for (Argument& argument : pass.arguments) {
+    if (const auto* size = std::get_if<GivenSize>(&argument.value)) {
+      argument.value = value_of(*size, sizes);
+    } else if (const auto* groups = std::get_if<GroupCount>(&argument.value)) {
+      argument.value = groups->at(sizes);
+    }
+  }
+  if (const auto* groups = std::get_if<GroupCount>(&pass.groups))
+    pass.groups = grid_of(*groups, sizes);
 }
 
 DispatchSize dispatch_size_of(const Pass& pass, const Sizes& sizes) {

@@ -31,6 +31,9 @@ Grid grid_of(const GroupCount& groups, const Sizes& sizes);
 using DispatchSize = std::variant<Grid, BufferId>;
 DispatchSize dispatch_size_of(const Pass& pass, const Sizes& sizes);
 
+// Makes the pass independent of the sizes that it is recorded with.
+void fix_sizes(Pass& pass, const Sizes& sizes);
+
 // Calls `dispatch(index, constants, size)` for each pass, and `barrier(size)` before each but the
 // first.
 template <class Barrier, class Dispatch>

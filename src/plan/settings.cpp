@@ -33,8 +33,9 @@ Settings Settings::with_fallbacks(const Parameters& parameters) const {
 std::string Settings::text() const {
   std::string result;
   for (const auto& [name, value] : values_) {
-    // These two groups' members speak for themselves.
-    const bool is_plain = group_of(name) == "layout" || group_of(name) == "defines";
+    // These groups' members speak for themselves.
+    const bool is_plain =
+        group_of(name) == "layout" || group_of(name) == "defines" || group_of(name) == "numbers";
     result += fmt::format("{}{}={}", result.empty() ? "" : ",", is_plain ? short_name(name) : name,
                           value_text(value));
   }

@@ -19,6 +19,9 @@ const Catalogue& catalogue() {
       local_scan_primitive(),
       with_placement(segmented_scan_primitive()),
       with_placement(segmented_reduce_primitive()),
+      {.name = kCustomPrimitive,
+       .help = "your own buffers and images, with your own kernels",
+       .parameters = {&kSeed}},
   };
   return primitives;
 }

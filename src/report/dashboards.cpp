@@ -22,6 +22,10 @@ std::vector<Timed> timed_cases(const RunResult& run) {
   return cases;
 }
 
+std::string pass_id(const CaseResult& result, const std::string& pass) {
+  return result.id + ": " + pass;
+}
+
 Json benchmark_row(const CaseResult& result, double ns) {
   // Google's compare.py needs both times, and the device's is the only one that means anything.
   Json row{{"name", result.id},
@@ -35,6 +39,8 @@ Json benchmark_row(const CaseResult& result, double ns) {
            {"bytes_per_second", static_cast<double>(result.bytes) * 1e9 / std::max(ns, 1.0)},
            {"items_per_second", static_cast<double>(result.items) * 1e9 / std::max(ns, 1.0)}};
   if (result.verdict() != "ok") row["label"] = result.verdict();
+  // As counters, since further rows would count in compare.py's means.
+  for (const auto& [pass, pass_ns] : result.pass_times()) row[pass + "_ns"] = pass_ns;
   return row;
 }
 
@@ -89,6 +95,11 @@ std::string export_github_action(const RunResult& result) {
                     {"unit", "ns"},
                     {"range", fmt::format("± {:.0f}", timing.summary.margin_ns())},
                     {"extra", fmt::format("{}\n{}", each.verdict(), device_text(result.device))}});
+    for (const auto& [pass, ns] : each.pass_times())
+      rows.push_back({{"name", pass_id(each, pass)},
+                      {"value", ns},
+                      {"unit", "ns"},
+                      {"extra", each.verdict()}});
   }
   return json_text(rows, 1) + "\n";
 }
@@ -106,6 +117,9 @@ std::string export_bencher(const RunResult& result) {
                                 {"upper_value", timing.summary.high_ns}};
     // The format has no place for notes, so the mark is a measure of its own.
     if (each.is_unsteady()) rows[each.id]["unsteady"] = {{"value", 1}};
+    if (!each.checked) rows[each.id]["unchecked"] = {{"value", 1}};
+    for (const auto& [pass, ns] : each.pass_times())
+      rows[pass_id(each, pass)]["latency"] = {{"value", ns}};
   }
   return printable_json(rows.dump(1)) + "\n";
 }

@@ -18,6 +18,9 @@ std::string problem_without(ParameterRole role, const CaseResult& result,
   if (primitive == catalogue.end() || !result.problem.starts_with(result.workload + "/"))
     return result.problem;
   auto settings = split(std::string_view(result.problem).substr(result.workload.size() + 1), ',');
+  // Any number of a user's own problem may be its size.
+  if (result.primitive == kCustomPrimitive && role == ParameterRole::kSize)
+    std::erase_if(settings, [](std::string_view text) { return !text.starts_with("seed="); });
   for (const Parameter* parameter : primitive->parameters) {
     if (parameter->role != role) continue;
     const std::string key = fmt::format("{}=", short_name(parameter->name));

@@ -43,6 +43,9 @@ std::string csv_row(const RunResult& run, const CaseResult& result) {
   }
   fields.push_back(csv_number(result.ceiling_ns));
   fields.push_back(csv_number(result.share_of_ceiling()));
+  std::vector<std::string> passes;
+  for (const auto& [pass, ns] : result.pass_times()) passes.push_back(pass + "=" + csv_number(ns));
+  fields.push_back(csv_text(fmt::format("{}", fmt::join(passes, "; "))));
   return fmt::format("{}\r\n", fmt::join(fields, ","));
 }
 
@@ -70,8 +73,11 @@ std::string junit_case(const CaseResult& result) {
   std::string inner;
   if (const std::string_view outcome = junit_outcome(result); !outcome.empty()) {
     inner = fmt::format("<{} message=\"{}\"/>", outcome, xml_text(result.reason));
-  } else if (result.verdict() != "ok") {
-    inner = fmt::format("<system-out>{}</system-out>", result.verdict());
+  } else if (result.verdict() != "ok" || !result.pass_times().empty()) {
+    std::string notes = result.verdict();
+    for (const auto& [pass, ns] : result.pass_times())
+      notes += fmt::format("; {}: {}", pass, time_text(ns));
+    inner = fmt::format("<system-out>{}</system-out>", xml_text(notes));
   }
   return fmt::format("    <testcase classname=\"{}\" name=\"{}\" time=\"{:.9f}\">{}</testcase>\n",
                      xml_text(result.primitive), xml_text(result.id),
@@ -97,7 +103,7 @@ std::string export_csv(const RunResult& result) {
   std::string text =
       "id,workload,primitive,variant,params,device,status,verdict,reason,items,bytes,median_ns,q1_"
       "ns,"
-      "q3_ns,interval_low_ns,interval_high_ns,gb_per_s,ceiling_ns,share_of_ceiling\r\n";
+      "q3_ns,interval_low_ns,interval_high_ns,gb_per_s,ceiling_ns,share_of_ceiling,passes_ns\r\n";
   for (const CaseResult& each : result.cases) text += csv_row(result, each);
   return text;
 }
@@ -123,7 +129,12 @@ std::string export_junit(const RunResult& result) {
 std::string export_markdown(const RunResult& result) {
   Cells cells{{{"Workload", "Rank", "Variant", "Median", "GB/s", "Of ceiling", "Verdict"}}};
   for (const Ranking& ranking : rank_by_problem(result.cases)) {
-    for (const RankedCase& entry : ranking) cells.rows.push_back(markdown_row(entry));
+    for (const RankedCase& entry : ranking) {
+      cells.rows.push_back(markdown_row(entry));
+      for (const auto& [pass, ns] : entry.result->pass_times())
+        cells.rows.push_back(
+            {"", "", entry.result->variant + ": " + pass, time_text(ns), "", "", ""});
+    }
   }
   return as_markdown(
       {Heading{machine_text(result)}, Line{status_counts_text(result)}, std::move(cells)});

@@ -100,12 +100,15 @@ std::string ranking_text(const Ranking& ranking, bool colour) {
 
 std::string legend_of(const RunResult& result) {
   const auto any = [&](std::string_view verdict) {
-    return std::ranges::any_of(result.cases,
-                               [&](const CaseResult& each) { return each.verdict() == verdict; });
+    return std::ranges::any_of(result.cases, [&](const CaseResult& each) {
+      return each.verdict().find(verdict) != std::string::npos;
+    });
   };
   std::string text;
-  if (any("unsteady")) text += "unsteady: right, but the device did not hold its peak speed.\n";
-  if (any("noisy")) text += "noisy: right, but the budget ran out before the asked precision.\n";
+  if (any("unchecked"))
+    text += "unchecked: its outputs were not checked against any right answer.\n";
+  if (any("unsteady")) text += "unsteady: the device did not hold its peak speed.\n";
+  if (any("noisy")) text += "noisy: the budget ran out before the asked precision.\n";
   return text;
 }
 

@@ -40,6 +40,10 @@ std::string status_counts_text(const RunResult& result) {
       parts.push_back(fmt::format("{} {}", count_text(count), name_of(status)));
     }
   }
+  const auto unchecked = std::ranges::count_if(result.cases, [](const CaseResult& each) {
+    return each.status == Status::kOk && !each.checked;
+  });
+  if (unchecked > 0) parts.front() += fmt::format(" ({} of them unchecked)", count_text(unchecked));
   return fmt::format("{}{}", fmt::join(parts, ", "),
                      result.complete ? "" : "; the run is incomplete");
 }

@@ -157,6 +157,7 @@ CaseResult stored_case(const Record& record) {
                     .tuned = record.get<bool>("tuned"),
                     .params = stored_settings(record.at("params")),
                     .expected_failure = record.has("expected_failure"),
+                    .checked = !record.has("checked") || record.get<bool>("checked"),
                     .warnings = record.get<std::vector<std::string>>("warnings"),
                     .items = record.count("items"),
                     .bytes = record.count("bytes"),

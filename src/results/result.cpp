@@ -22,12 +22,25 @@ std::optional<double> CaseResult::share_of_ceiling() const {
 }
 
 std::string CaseResult::verdict() const {
-  if (!timing) return std::string(name_of(status));
-  if (is_unsteady()) return "unsteady";
-  if (std::ranges::any_of(warnings, [](const std::string& w) { return w.starts_with(kSuspect); })) {
-    return std::string(kSuspect);
+  const auto is_suspect = [](const std::string& warning) { return warning.starts_with(kSuspect); };
+  std::string word(name_of(status));
+  if (timing && !timing->precise) word = "noisy";
+  if (timing && std::ranges::any_of(warnings, is_suspect)) word = kSuspect;
+  if (is_unsteady()) word = "unsteady";
+  if (checked || status != Status::kOk) return word;
+  return word == "ok" ? "unchecked" : "unchecked " + word;
+}
+
+std::vector<std::pair<std::string, double>> CaseResult::pass_times() const {
+  std::vector<std::pair<std::string, double>> times;
+  for (const PassResult& pass : passes) {
+    if (!pass.median_ns) continue;
+    const bool is_unique = std::ranges::count(passes, pass.label, &PassResult::label) == 1;
+    times.emplace_back(
+        is_unique ? pass.label : fmt::format("{} ({})", pass.label, times.size() + 1),
+        *pass.median_ns);
   }
-  return timing->precise ? "ok" : "noisy";
+  return times;
 }
 
 void CaseResult::fail(Status failure, std::string why) {

@@ -47,6 +47,7 @@ struct CaseResult {
   Status status = Status::kOk;
   std::string reason;
   bool expected_failure = false;
+  bool checked = true;  // or else nothing says what its outputs should be
   std::vector<std::string> warnings;
 
   uint64_t items = 0;
@@ -65,8 +66,12 @@ struct CaseResult {
   [[nodiscard]] std::optional<double> share_of_ceiling() const;
   [[nodiscard]] bool is_unsteady() const { return timing && !timing->clock.steady; }
 
-  // The status, or what is doubtful about an ok case: "unsteady", "suspect" or "noisy".
+  // The status, or what is doubtful about an ok case: "unsteady", "suspect" or "noisy", after
+  // "unchecked" where that holds.
   [[nodiscard]] std::string verdict() const;
+
+  // The passes that have times, each under a name that no other of the case has.
+  [[nodiscard]] std::vector<std::pair<std::string, double>> pass_times() const;
 
   // Sets a status other than ok, and drops every time.
   void fail(Status failure, std::string why);

@@ -47,6 +47,7 @@ Json case_json(const CaseResult& result) {
   Json json{{"id", result.id}, {"status", name_of(result.status)}};
   if (result.status != Status::kOk) json["reason"] = result.reason;
   if (result.expected_failure) json["expected_failure"] = true;
+  if (!result.checked) json["checked"] = false;
   json.update({{"workload", result.workload},
                {"problem", result.problem},
                {"primitive", result.primitive},

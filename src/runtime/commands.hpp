@@ -60,6 +60,7 @@ template <class Functions>
 void bind_kernel(const Functions& vk, VkCommandBuffer commands, VkPipeline pipeline,
                  VkPipelineLayout layout, std::span<const uint32_t> constants) {
   vk.vkCmdBindPipeline(commands, VK_PIPELINE_BIND_POINT_COMPUTE, pipeline);
+  if (constants.empty()) return;
   vk.vkCmdPushConstants(commands, layout, VK_SHADER_STAGE_COMPUTE_BIT, 0,
                         static_cast<uint32_t>(constants.size_bytes()), constants.data());
 }

@@ -3,6 +3,7 @@
 #include <filesystem>
 #include <optional>
 #include <span>
+#include <string>
 #include <vector>
 
 #include "base/numeric.hpp"
@@ -10,6 +11,13 @@
 namespace gpubench {
 
 inline constexpr uint64_t kLargestKernelBytes = 16 * kMiB;
+
+// A config names a shader that comes with the program as "gpubench:PATH". Gives that PATH.
+inline std::optional<std::string> shipped_name(std::string_view kernel) {
+  constexpr std::string_view kPrefix = "gpubench:";
+  if (!kernel.starts_with(kPrefix)) return std::nullopt;
+  return std::string(kernel.substr(kPrefix.size()));
+}
 
 // These kernels, the files of `kernel_folder` that replace built-in ones, and every file on disk
 // that one of them includes at any depth, each once. An #include counts even where an #if leaves it

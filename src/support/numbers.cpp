@@ -50,4 +50,18 @@ std::optional<uint64_t> parse_whole(std::string_view text) {
   return as_whole(std::ldexp(part(1), static_cast<int>(10 * steps)));
 }
 
+std::optional<double> parse_number(std::string_view text) {
+  if (const auto whole = parse_whole(text)) return static_cast<double>(*whole);
+  return parse_real(text);
+}
+
+std::optional<std::pair<double, double>> parse_interval(std::string_view text) {
+  const size_t dots = text.find("..");
+  if (dots == std::string_view::npos) return std::nullopt;
+  const auto low = parse_number(text.substr(0, dots));
+  const auto high = parse_number(text.substr(dots + 2));
+  if (!low || !high || !(*low <= *high)) return std::nullopt;
+  return std::pair(*low, *high);
+}
+
 }  // namespace gpubench

@@ -60,6 +60,8 @@ class VariantSweep {
         add_case(config, rows[row].with(inputs[input]));
       }
       add_large_cases(config, rows[row], row == 0);
+      // The matrix shows that the kernel takes only some sizes.
+      if (row == 0 && swept_.variant->custom) add_case(config, rows[row].with(smallest_));
     }
     for (const auto& [reason, row] : refused_) add_case(config, row.with(smallest_));
   }
@@ -92,8 +94,8 @@ class VariantSweep {
     const Settings settings = row.with(smallest_);
     if (skip_reason_of(*swept_.variant, settings) || !is_valid(settings)) return std::nullopt;
     try {
-      return make_plan(*swept_.variant, *primitive_.make_problem(settings, device_), device_,
-                       settings);
+      return plan_any_size(*swept_.variant, primitive_.make_problem(settings, device_)->shape(),
+                           device_, settings);
     } catch (const Unsupported& reason) {
       refused_.emplace(reason.what(), row);
       return std::nullopt;
@@ -102,7 +104,7 @@ class VariantSweep {
 
   void add_large_cases(Config& config, const Settings& row, bool has_defaults) {
     const auto add = [&](uint64_t size, Origin origin) {
-      for (const Settings& input : primitive_.large_inputs(size)) {
+      for (const Settings& input : within_limits(primitive_.large_inputs(size), row)) {
         if (is_valid(row.with(input))) add_case(config, row.with(input), origin);
       }
     };
@@ -144,12 +146,25 @@ class VariantSweep {
     const uint64_t farthest = device_.is_software() ? 300'000 : 1'100'000;
     std::vector<uint64_t> edges = plan_for(row).value_or(Plan{}).edges;
     std::erase_if(edges, [&](uint64_t edge) { return edge > farthest; });
-    return primitive_.awkward_inputs(edges);
+    if (const uint64_t largest = plan_for(row).value_or(Plan{}).limits.largest; largest <= farthest)
+      edges.push_back(largest);
+    return within_limits(primitive_.awkward_inputs(edges), row);
+  }
+
+  // Each size becomes the next that a user's kernel can take, if there is one.
+  std::vector<Settings> within_limits(std::vector<Settings> inputs, const Settings& row) {
+    if (!swept_.variant->custom) return inputs;
+    const uint64_t multiple = plan_for(row).value_or(Plan{}).limits.multiple;
+    for (Settings& input : inputs) {
+      if (const auto size = input.values().find("size"); size != input.values().end())
+        input.put("size", round_up(std::get<uint64_t>(size->second), multiple));
+    }
+    return inputs;
   }
 
   void add_case(Config& config, const Settings& settings, Origin origin = Origin::kSweep) const {
     config.workloads.push_back({.name = swept_.name,
-                                .primitive = &primitive_,
+                                .primitive = swept_.primitive,
                                 .given = settings.only(primitive_.parameters),
                                 .cases = {{swept_.variant, settings.only(swept_.variant->options)}},
                                 .origin = origin});
@@ -169,8 +184,7 @@ std::vector<SweptVariant> variants_to_sweep(const Catalogue& catalogue) {
   std::vector<SweptVariant> variants;
   for (const Primitive& primitive : catalogue) {
     for (const Variant& variant : primitive.variants) {
-      variants.push_back(
-          {std::string(primitive.name), &primitive, std::make_shared<const Variant>(variant)});
+      variants.push_back({std::string(primitive.name), unowned(primitive), unowned(variant)});
     }
   }
   return variants;
@@ -180,6 +194,8 @@ std::vector<SweptVariant> variants_to_sweep(const Config& config) {
   std::vector<SweptVariant> variants;
   std::map<std::string, std::vector<const Variant*>> seen;
   for (const Workload& workload : config.workloads) {
+    // Only the user knows which other sizes their own problem may have.
+    if (workload.primitive->custom) continue;
     for (const CaseSpec& spec : workload.cases) {
       const Settings fixed = without_input(workload.given, *workload.primitive).with(spec.options);
       // Two workloads may give one name to different kernels.

@@ -11,7 +11,7 @@ namespace gpubench {
 // A variant to sweep, and the values that stay as they are.
 struct SweptVariant {
   std::string name;  // of its workloads
-  const Primitive* primitive = nullptr;
+  std::shared_ptr<const Primitive> primitive;
   std::shared_ptr<const Variant> variant;
   Settings fixed;
 };

@@ -32,27 +32,12 @@ const Key<bool> kVarying{{
     .fallback = false,
 }};
 
-const Key<uint32_t> kIndirectGroupsOf{{
-    .name = "indirect_groups_of",
-    .help = "also dispatch a second pass indirectly, a group for so many outputs",
-    .domain = Whole{.least = 1, .most = 1 << 20},
-    .samples = wholes(50),
-}};
-
 enum class Select : uint8_t { kThreshold, kFlags };
 const Key<Select> kSelect{{
     .name = "select",
     .help = "what decides whether an input is kept: its own value, or a buffer of u32 flags",
     .domain = Choice{{"threshold", "flags"}},
     .fallback = "threshold",
-}};
-
-enum class Emit : uint8_t { kValues, kIndices };
-const Key<Emit> kEmit{{
-    .name = "emit",
-    .help = "what is written for a kept input",
-    .domain = Choice{{"values", "indices"}},
-    .fallback = "values",
 }};
 
 // The highest value stands in for inputs past the end, so no test may keep it.
@@ -147,7 +132,9 @@ ProblemShape AppendProblem::shape() const {
                  .bytes = source_bytes,
                  .least_bytes = by_flags && emits_indices ? 0 : source_bytes,
                  .guard = kAlwaysKept,
-                 .element_bytes = kWordBytes},
+                 .element_bytes = kWordBytes,
+                 .may_be_padded = true,
+                 .identity = UINT32_MAX},
                 {.name = "target",
                  .role = Role::kOutput,
                  .bytes = capacity * kWordBytes,
@@ -181,7 +168,8 @@ ProblemShape AppendProblem::shape() const {
                            .least_bytes = source_bytes,
                            .guard = kAlwaysKept,
                            .element_bytes = kWordBytes,
-                           .binding = kFlagsBinding});
+                           .binding = kFlagsBinding,
+                           .may_be_padded = true});
     shape.description += ", by flags";
   }
   if (emits_indices) shape.description += ", emitting indices";

@@ -5,6 +5,21 @@
 
 namespace gpubench {
 
+inline const Key<uint32_t> kIndirectGroupsOf{{
+    .name = "indirect_groups_of",
+    .help = "also dispatch a second pass indirectly, a group for so many outputs",
+    .domain = Whole{.least = 1, .most = 1 << 20},
+    .samples = wholes(50),
+}};
+
+enum class Emit : uint8_t { kValues, kIndices };
+inline const Key<Emit> kEmit{{
+    .name = "emit",
+    .help = "what is written for a kept input",
+    .domain = Choice{{"values", "indices"}},
+    .fallback = "values",
+}};
+
 // How many slots a value claims. kernels/append/slots.glsl is the device's twin.
 struct SlotRule {
   uint32_t keep_below = 0;  // a value is kept if its upper 31 bits are less

@@ -17,14 +17,19 @@ Mismatches::Block::~Block() {
   all_.count_ += count_;
 }
 
-Fault Mismatches::fault(std::string_view port, uint64_t checked, uint64_t tile) const {
+Fault Mismatches::fault_at(std::string_view place, uint64_t checked) const {
   if (count_ == 0) return std::nullopt;
-  std::string text = fmt::format("{}[{}]: {}", port, first_, description_);
+  std::string text = fmt::format("{}: {}", place, description_);
   if (checked > 1) {
     text += fmt::format("; {} of {} {} wrong", count_text(count_), count_text(checked),
                         count_ == 1 ? "is" : "are");
   }
-  return text + tile_hint(first_, tile);
+  return text;
+}
+
+Fault Mismatches::fault(std::string_view port, uint64_t checked, uint64_t tile) const {
+  const Fault fault = fault_at(fmt::format("{}[{}]", port, first_), checked);
+  return fault ? *fault + tile_hint(first_, tile) : fault;
 }
 
 std::string tile_hint(uint64_t index, uint64_t tile) {

@@ -36,6 +36,9 @@ class Mismatches {
     std::string description_;
   };
 
+  [[nodiscard]] uint64_t first() const { return first_; }
+  // `place` names the first bad element.
+  [[nodiscard]] Fault fault_at(std::string_view place, uint64_t checked) const;
   // "target[512]: expected 7, found 8; 3 of 1,024 are wrong"
   [[nodiscard]] Fault fault(std::string_view port, uint64_t checked, uint64_t tile = 0) const;
 

@@ -1,6 +1,9 @@
 #include "primitives/folds/fold.hpp"
 
 #include <array>
+#include <cstring>
+
+#include "primitives/folds/running.hpp"
 
 namespace gpubench {
 
@@ -16,7 +19,21 @@ uint32_t winning_word(Fold fold) {
   return fold.op == Op::kOr ? ~0U : kGuardWord;
 }
 
+uint64_t identity_bits(Fold fold) {
+  return visit_fold(fold, []<class T, Op op>() {
+    const T identity = Running<T, op>().value();
+    uint64_t bits = 0;
+    std::memcpy(&bits, &identity, sizeof identity);
+    return bits;
+  });
+}
+
 }  // namespace
+
+ScalarType scalar_of(ElementType type) {
+  return *std::ranges::find(kScalarTypes, kTypeNames.at(static_cast<size_t>(type)),
+                            &ScalarType::name);
+}
 
 Fold fold_of(const Settings& settings) {
   const Fold fold{settings.get(kType), settings.get(kOp)};
@@ -41,16 +58,22 @@ Port source_port(Fold fold, uint64_t elements) {
           .bytes = bytes,
           .least_bytes = bytes,
           .guard = winning_word(fold),
-          .element_bytes = fold.bytes()};
+          .element_bytes = fold.bytes(),
+          .scalar = scalar_of(fold.type),
+          .may_be_padded = true,
+          .identity = identity_bits(fold)};
 }
 
-Port target_port(Fold fold, uint64_t elements) {
+Port target_port(Fold fold, uint64_t elements, bool is_scan) {
   const uint64_t bytes = elements * fold.bytes();
   Port port{.name = "target",
             .role = Role::kOutput,
             .bytes = bytes,
             .least_bytes = bytes,
-            .element_bytes = fold.bytes()};
+            .element_bytes = fold.bytes(),
+            .scalar = scalar_of(fold.type),
+            .may_be_padded = is_scan,
+            .identity = identity_bits(fold)};
   if (fold.rounds()) port.leeway = fold.bytes() == 4 ? Leeway::kRounding32 : Leeway::kRounding64;
   return port;
 }

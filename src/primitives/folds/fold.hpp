@@ -26,6 +26,8 @@ inline const Key<Op> kOp{{
     .fallback = "add",
 }};
 
+ScalarType scalar_of(ElementType type);
+
 // Throws BadSetting for a bitwise operator on floats.
 Fold fold_of(const Settings& settings);
 
@@ -35,6 +37,6 @@ Defines with_fold_macros(Fold fold, Defines macros);
 // The input of a fold, between guard bands of a value that would change its total.
 Port source_port(Fold fold, uint64_t elements);
 // Its output, whose floats may round differently on each run.
-Port target_port(Fold fold, uint64_t elements);
+Port target_port(Fold fold, uint64_t elements, bool is_scan);
 
 }  // namespace gpubench

@@ -25,9 +25,10 @@ class FoldData final : public DataSet {
         size_(segments_->total()),
         scan_(spec.scan),
         backward_(spec.placement == Placement::kBackward),
-        trait_(pattern_text(spec.fold, pattern_of(spec.fold, spec.variation))),
-        values_(Random(spec.seed).fork(spec.variation), pattern_of(spec.fold, spec.variation),
-                size_, segments_->largest()),
+        variation_(spec.variation),
+        random_(Random(spec.seed).fork(spec.variation)),
+        trait_(input_.range ? "" : pattern_text(spec.fold, pattern_of(spec.fold, spec.variation))),
+        values_(random_, pattern_of(spec.fold, spec.variation), size_, segments_->largest()),
         rotation_(spec.placement == Placement::kRotated && given_ == nullptr ? rotation_for(spec)
                                                                              : 0),
         carries_(block_carries()) {
@@ -106,7 +107,8 @@ class FoldData final : public DataSet {
 
   // A user's floats may all round the same way, so they get the worst case of so many operations.
   [[nodiscard]] double slack_after(uint64_t operations) const {
-    return given_ != nullptr ? static_cast<double>(operations + 1) : values_.slack();
+    return given_ != nullptr || input_.range ? static_cast<double>(operations + 1)
+                                             : values_.slack();
   }
 
   // Variations 2 and 3 put the last event at the two ends, where a kernel's bounds are tested.
@@ -122,7 +124,9 @@ class FoldData final : public DataSet {
   }
 
   [[nodiscard]] T at(uint64_t position) const {
-    return given_ != nullptr ? given_[mirrored(position)] : values_[position];
+    if (given_ != nullptr) return given_[mirrored(position)];
+    if (!input_.range) return values_[position];
+    return static_cast<T>(input_.range->at(random_, position, variation_, std::is_integral_v<T>));
   }
 
   [[nodiscard]] Total fold_onto(Total total, uint64_t begin, uint64_t end) const {
@@ -160,6 +164,8 @@ class FoldData final : public DataSet {
   uint64_t size_;
   std::optional<Mode> scan_;
   bool backward_;
+  uint32_t variation_;
+  Random random_;
   std::string_view trait_;
   GeneratedValues<T, op> values_;
   uint64_t rotation_;

@@ -55,7 +55,9 @@ bool names_value_file(const Settings& settings) {
   return !settings.only(with_value_file({})).values().empty();
 }
 
-InputValues::InputValues(const Settings& settings, Fold fold, std::optional<uint64_t> fixed_size) {
+InputValues::InputValues(const Settings& settings, Fold fold, std::optional<uint64_t> fixed_size)
+    : range(value_range_of(settings, fold)) {
+  if (range) origin = fmt::format(", values from {} to {}", range->low, range->high);
   if (!names_value_file(settings)) {
     size = fixed_size ? *fixed_size : settings.get(kSize);
     return;

@@ -6,7 +6,7 @@
 
 #include "datafile/number_file.hpp"
 #include "ops/fold.hpp"
-#include "plan/settings.hpp"
+#include "primitives/inputs/value_range.hpp"
 
 namespace gpubench {
 
@@ -46,6 +46,7 @@ struct InputValues {
 
   uint64_t size = 0;
   std::shared_ptr<const void> elements;
+  std::optional<ValueRange> range;  // of the generated ones
   uint64_t host_bytes = 0;
   std::string origin;  // to end a description: ", from FILE (how it was read)", or nothing
 };

@@ -88,7 +88,11 @@ LocalScan::LocalScan(const Settings& settings, const DeviceInfo& device)
 ProblemShape LocalScanProblem::shape() const {
   const uint64_t bytes = elements() * fold.bytes();
   return {.ports = {source_port(fold, elements()),
-                    {"target", Role::kOutput, bytes, bytes},
+                    {.name = "target",
+                     .role = Role::kOutput,
+                     .bytes = bytes,
+                     .least_bytes = bytes,
+                     .scalar = scalar_of(fold.type)},
                     {"mask", Role::kInput, size * kWordBytes, size * kWordBytes}},
           .items = size,
           .work = elements() * repeats,

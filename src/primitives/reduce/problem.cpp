@@ -10,7 +10,7 @@ ReduceProblem::ReduceProblem(const Settings& settings)
 ProblemShape ReduceProblem::shape() const {
   Description op{{.operation = Operation::kReduce, .fold = fold}};
   op.allow({input.size});
-  return {.ports = {source_port(fold, input.size), target_port(fold, 1)},
+  return {.ports = {source_port(fold, input.size), target_port(fold, 1, false)},
           .items = input.size,
           .work = input.size,
           .host_bytes = input.host_bytes,
@@ -47,7 +47,7 @@ std::unique_ptr<Problem> ReduceProblem::shrunk(uint64_t factor) const {
 Primitive reduce_primitive() {
   return {.name = "reduce",
           .help = "the total of all elements",
-          .parameters = with_value_file({&kSize, &kType, &kOp, &kSeed}),
+          .parameters = with_value_file({&kSize, &kType, &kOp, &kValueRange, &kSeed}),
           .validate = validate_as<ReduceProblem>,
           .make_problem = make_as<ReduceProblem>,
           .awkward_inputs = awkward_sizes,

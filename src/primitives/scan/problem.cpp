@@ -4,16 +4,6 @@
 #include "support/text.hpp"
 
 namespace gpubench {
-namespace {
-
-const Key<Direction> kDirection{{
-    .name = "direction",
-    .help = "which end the scan starts from",
-    .domain = Choice{{"forward", "backward"}},
-    .fallback = "forward",
-}};
-
-}  // namespace
 
 ScanProblem::ScanProblem(const Settings& settings)
     : fold(fold_of(settings)),
@@ -28,7 +18,7 @@ ProblemShape ScanProblem::shape() const {
                   .exclusive = mode == Mode::kExclusive,
                   .backward = direction == Direction::kBackward}};
   op.allow({input.size});
-  return {.ports = {source_port(fold, input.size), target_port(fold, input.size)},
+  return {.ports = {source_port(fold, input.size), target_port(fold, input.size, true)},
           .items = input.size,
           .work = input.size,
           .host_bytes = input.host_bytes,
@@ -65,15 +55,15 @@ std::unique_ptr<Problem> ScanProblem::shrunk(uint64_t factor) const {
 }
 
 Primitive scan_primitive() {
-  return {
-      .name = "scan",
-      .help = "the running total at every element",
-      .parameters = with_value_file({&kSize, &kType, &kOp, &kMode, &kDirection, &kInPlace, &kSeed}),
-      .validate = validate_as<ScanProblem>,
-      .make_problem = make_as<ScanProblem>,
-      .awkward_inputs = awkward_sizes,
-      .large_inputs = large_sizes,
-      .variants = scan_variants()};
+  return {.name = "scan",
+          .help = "the running total at every element",
+          .parameters = with_value_file(
+              {&kSize, &kType, &kOp, &kMode, &kDirection, &kInPlace, &kValueRange, &kSeed}),
+          .validate = validate_as<ScanProblem>,
+          .make_problem = make_as<ScanProblem>,
+          .awkward_inputs = awkward_sizes,
+          .large_inputs = large_sizes,
+          .variants = scan_variants()};
 }
 
 }  // namespace gpubench

@@ -7,6 +7,12 @@
 namespace gpubench {
 
 enum class Direction : uint8_t { kForward, kBackward };
+inline const Key<Direction> kDirection{{
+    .name = "direction",
+    .help = "which end the scan starts from",
+    .domain = Choice{{"forward", "backward"}},
+    .fallback = "forward",
+}};
 
 struct ScanProblem final : Problem, FoldPorts {
   explicit ScanProblem(const Settings& settings);

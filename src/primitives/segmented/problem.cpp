@@ -33,21 +33,22 @@ ProblemShape SegmentedProblem::shape() const {
                   .fold = fold,
                   .exclusive = scan == Mode::kExclusive}};
   op.allow({segments->total(), segments->items()});
-  return {.ports = {source_port(fold, segments->total()),
-                    target_port(fold, scan ? segments->total() : segments->items()),
-                    {.name = "offsets",
-                     .bytes = offsets,
-                     .least_bytes = offsets,
-                     .guard = offset_guard,
-                     .element_bytes = kWordBytes}},
-          .items = segments->total(),
-          .work = segments->total() + segments->items(),
-          .host_bytes = offsets + input.host_bytes,
-          .description = description + segments->origin + input.origin,
-          .operation = op,
-          .longest = segments->largest(),
-          .has_empty_segments = segments->zeros() > 0,
-          .contract = contract()};
+  return {
+      .ports = {source_port(fold, segments->total()),
+                target_port(fold, scan ? segments->total() : segments->items(), scan.has_value()),
+                {.name = "offsets",
+                 .bytes = offsets,
+                 .least_bytes = offsets,
+                 .guard = offset_guard,
+                 .element_bytes = kWordBytes}},
+      .items = segments->total(),
+      .work = segments->total() + segments->items(),
+      .host_bytes = offsets + input.host_bytes,
+      .description = description + segments->origin + input.origin,
+      .operation = op,
+      .longest = segments->largest(),
+      .has_empty_segments = segments->zeros() > 0,
+      .contract = contract()};
 }
 
 Contract SegmentedProblem::contract() const {
@@ -78,8 +79,8 @@ std::unique_ptr<Problem> SegmentedProblem::shrunk(uint64_t factor) const {
 Primitive segmented_scan_primitive() {
   return {.name = "segmented-scan",
           .help = "a scan that starts again with each segment of a layout",
-          .parameters =
-              with_value_file(layout_parameters_and({&kType, &kOp, &kMode, &kInPlace, &kSeed})),
+          .parameters = with_value_file(
+              layout_parameters_and({&kType, &kOp, &kMode, &kInPlace, &kValueRange, &kSeed})),
           .validate = validate_segmented,
           .make_problem =
               [](const Settings& settings, const DeviceInfo&) {
@@ -91,17 +92,18 @@ Primitive segmented_scan_primitive() {
 }
 
 Primitive segmented_reduce_primitive() {
-  return {.name = "segmented-reduce",
-          .help = "the total of each segment of a layout",
-          .parameters = with_value_file(layout_parameters_and({&kType, &kOp, &kSeed})),
-          .validate = validate_segmented,
-          .make_problem =
-              [](const Settings& settings, const DeviceInfo&) {
-                return std::make_unique<SegmentedProblem>(settings, std::nullopt);
-              },
-          .awkward_inputs = awkward_layouts,
-          .large_inputs = large_layouts,
-          .variants = segmented_variants(Operation::kSegmentedReduce)};
+  return {
+      .name = "segmented-reduce",
+      .help = "the total of each segment of a layout",
+      .parameters = with_value_file(layout_parameters_and({&kType, &kOp, &kValueRange, &kSeed})),
+      .validate = validate_segmented,
+      .make_problem =
+          [](const Settings& settings, const DeviceInfo&) {
+            return std::make_unique<SegmentedProblem>(settings, std::nullopt);
+          },
+      .awkward_inputs = awkward_layouts,
+      .large_inputs = large_layouts,
+      .variants = segmented_variants(Operation::kSegmentedReduce)};
 }
 
 }  // namespace gpubench

@@ -25,8 +25,8 @@ function curve(label, index, cases, pointOf) {
     data: cases.map(pointOf),
     borderColor: colourAt(index),
     backgroundColor: colourAt(index),
-    pointStyle: cases.map((each) => (each.verdict === "unsteady" ? "triangle" : "circle")),
-    pointRadius: cases.map((each) => (each.verdict === "unsteady" ? 7 : 3)),
+    pointStyle: cases.map((each) => (each.verdict.endsWith("unsteady") ? "triangle" : "circle")),
+    pointRadius: cases.map((each) => (each.verdict.endsWith("unsteady") ? 7 : 3)),
   };
 }
 

@@ -1,0 +1,86 @@
+// What a user's shader needs, once it has been specialized.
+#pragma once
+
+#include <array>
+#include <map>
+#include <optional>
+#include <set>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "support/scalar.hpp"
+
+namespace gpubench {
+
+enum class ResourceKind : uint8_t {
+  kStorageBuffer,
+  kUniformBuffer,
+  kStorageImage,
+  kSampledImage,
+  kImageWithSampler,
+  kSampler,
+  kPushConstants,
+};
+inline constexpr std::array<std::string_view, 7> kResourceKindNames{
+    "a storage buffer", "a uniform buffer", "a storage image",          "a sampled image",
+    "a sampled image",  "a sampler",        "a block of push constants"};
+
+struct BlockScalar {
+  uint32_t offset = 0;
+  ScalarType type;
+  bool is_used = true;
+};
+
+// A member of a block, at any depth. Its scalars are adjacent among the block's.
+struct BlockMember {
+  std::string path;  // "light.colour"
+  size_t first_scalar = 0;
+  size_t scalars = 0;
+  bool is_struct = false;
+};
+
+struct Resource {
+  ResourceKind kind = ResourceKind::kStorageBuffer;
+  uint32_t set = 0;
+  uint32_t binding = 0;
+  uint32_t count = 1;              // of an array of resources
+  std::vector<std::string> names;  // of its variables and blocks, the most telling first
+  bool is_read = true;
+  bool is_written = true;
+
+  uint64_t bytes = 0;  // of a block, less any array that has no size
+  std::vector<BlockScalar> scalars;
+  std::vector<BlockMember> members;
+
+  ScalarType element;  // of such an array, or of a texel as the shader sees it
+  uint64_t element_stride = 0;
+  uint32_t dimensions = 0;  // of an image
+  std::string format;       // of a storage image, if the shader states it
+
+  [[nodiscard]] bool is_buffer() const { return kind <= ResourceKind::kUniformBuffer; }
+  [[nodiscard]] std::string place() const;  // "SET.BINDING", or "push"
+  [[nodiscard]] bool answers_to(std::string_view key) const;
+  // a uniform buffer, `Constants`, at set 0, binding 0
+  [[nodiscard]] std::string text() const;
+};
+
+struct SpecializationConstant {
+  std::string name;
+  ScalarType type;
+  double usual = 0;
+};
+
+struct ShaderInterface {
+  std::string entry;
+  std::array<uint64_t, 3> group_size{};
+  uint64_t shared_bytes = 0;
+  std::vector<Resource> resources;  // that it uses, by set and binding
+  std::optional<Resource> push_constants;
+  std::map<uint32_t, SpecializationConstant> constants;
+  bool asks_lengths = false;
+  bool has_loops = false;
+  std::set<std::string> features;  // capabilities and extensions, by their SPIR-V names
+};
+
+}  // namespace gpubench
