@@ -90,6 +90,15 @@ TEST_F(Particles, UncheckedKernelsStillMayNotTouchInputsOrGuardBands) {
   EXPECT_THAT(reason(), HasSubstr("positions: written past the end"));
 }
 
+// At this size a wrong kernel is run once more, to see whether the driver has cut its loops.
+TEST_F(Particles, AKernelThatChangesAnInputDoesNotSpoilTheNext) {
+  const std::string spoiler_first =
+      replaced(workload(0, R"("none")"), R"("FAULT": 0)", R"("FAULT": 3)");
+  EXPECT_EQ(sandbox.run(spoiler_first, {"--set", "numbers.count=20000"}).code, 3);
+  EXPECT_EQ(sandbox.cases().at(0).at("status"), "wrong");
+  EXPECT_EQ(sandbox.cases().at(1).at("status"), "ok") << reason();
+}
+
 TEST_F(Particles, TheReferenceRunsEvenWhenItIsFilteredOut) {
   EXPECT_EQ(sandbox.run(workload(1), {"--filter", "other"}).code, 3);
   EXPECT_EQ(sandbox.cases().size(), 1U);
@@ -150,6 +159,87 @@ TEST_F(Particles, MistakesInTheConfigAreNamed) {
   refused(R"("role": "inout")", R"("role": "input")", "there is nothing to check");
   refused("0.25", R"("fast")", "numbers.dt");
   refused(R"("dt")", R"("step")", "has no values for `dt`");
+  refused(R"("buffers")", R"("bufers")", R"(did you mean "buffers")");
+  refused(R"("type": "f32")", R"("type": ["f32", "u8"])", "the same size as f32");
+  refused(R"("type": "f32")", R"("type": ["f32", "u32"])", "2, as many as the list of types");
+  refused(R"("kernel")", R"("constants": {"0": 1}, "bind": {"Positions": "position"}, "kernel")",
+          R"(did you mean "positions")");
+}
+
+TEST_F(Particles, AReferenceThatChangesNothingIsNoAnswer) {
+  EXPECT_EQ(sandbox.run(replaced(workload(0), "0.25", "0")).code, 3);
+  EXPECT_THAT(reason(0), HasSubstr("nothing written"));
+}
+
+TEST_F(Particles, TheGateFailsACaseThatIsNoLongerChecked) {
+  ASSERT_EQ(sandbox.run(workload(0)).code, 0);
+  sandbox.write("checked.json", sandbox.read("result.json"));
+  ASSERT_EQ(sandbox.run(workload(0, R"("none")")).code, 0);
+  const Outcome gate = sandbox.gpubench({"compare", "checked.json", "result.json", "--gate"});
+  EXPECT_EQ(gate.code, 1);
+  EXPECT_THAT(gate.out, HasSubstr("was checked, and is now unchecked"));
+}
+
+TEST(CustomProblem, IntegersInAStructOfFloatsAreCheckedExactly) {
+  const Sandbox sandbox;
+  sandbox.write("k.comp", R"(#version 460
+      layout(local_size_x_id = 3) in;
+      layout(constant_id = 4) const uint FLIP = 0;
+      struct Item { vec2 at; uint flags; };
+      layout(binding = 0) buffer Items { Item items[]; };
+      void main() { items[gl_GlobalInvocationID.x].at += 1; items[gl_GlobalInvocationID.x].flags ^= FLIP; })");
+  ASSERT_EQ(sandbox.gpubench({"init", "--from", "k.comp"}).code, 0);
+  std::string config = replaced(sandbox.read("k.json"), "2^20", "128");
+  EXPECT_THAT(config, HasSubstr(R"("type": ["f32","f32","u32","f32"])"));
+  EXPECT_THAT(config, HasSubstr("ceil(size / constants.3)"));
+  config = replaced(config, R"("4": 0)", R"("4": [0, 4])");
+  sandbox.write("k.json",
+                replaced(config, R"("none")", R"({"against": "mine", "tolerance": 1e-5})"));
+  EXPECT_EQ(sandbox
+                .gpubench({"run", "k.json", "--set", "budget_ms=0", "--dump-outputs", "out", "-o",
+                           "result.json"})
+                .code,
+            3);
+  EXPECT_EQ(sandbox.cases().at(0).at("status"), "ok");
+  EXPECT_THAT(sandbox.cases().at(1).value("reason", ""),
+              testing::ContainsRegex(R"(Items\[0\]\[2\]: expected [0-9]+, found [0-9]+;)"));
+
+  const auto dumped =
+      std::filesystem::directory_iterator(sandbox.path("out"))->path() / "Items.npy";
+  sandbox.write("k.json",
+                replaced(config, R"("none")", Json{{"files", {{"Items", dumped}}}}.dump()));
+  EXPECT_THAT(sandbox.gpubench({"run", "k.json", "--set", "budget_ms=0"}).out,
+              HasSubstr("1 ok, 1 wrong"));
+}
+
+TEST(CustomProblem, AnImageBetweenPassesIsNeitherCheckedNorCounted) {
+  const Sandbox sandbox;
+  sandbox.write("k.comp", R"(#version 460
+      layout(local_size_x = 1) in;
+      layout(binding = 0, r32ui) uniform uimage2D from;
+      layout(binding = 1, r32ui) uniform uimage2D to;
+      void main() { imageStore(to, ivec2(gl_WorkGroupID), imageLoad(from, ivec2(gl_WorkGroupID))); })");
+  const std::string workload = R"({"primitive": "custom", "check": {"against": "one"}, "images": {
+      "a": {"format": "r32ui", "width": 3, "height": 2},
+      "b": {"format": "r32ui", "width": 3, "height": 2, "role": "output"},
+      "between": {"format": "r32ui", "width": 3, "height": 2, "role": "scratch"}},
+      "variants": [{"variant": "one", "kernel": "k.comp", "groups": 3, "groups_y": 2},
+        {"variant": "two", "kernel": "k.comp", "passes": [
+          {"bind": {"to": "between"}, "groups": 3, "groups_y": 2},
+          {"bind": {"from": "between"}, "groups": 3, "groups_y": 2}]}]})";
+  const Outcome outcome = sandbox.run(workload);
+  ASSERT_EQ(outcome.code, 0) << outcome.out << outcome.err;
+  EXPECT_EQ(sandbox.cases().at(1).at("bytes"), 2 * 6 * 4);
+  EXPECT_EQ(sandbox.run(replaced(workload, R"("to": "between")", R"("to": "b")")).code, 3);
+
+  ASSERT_EQ(sandbox
+                .shell({SYSTEM_PYTHON, "-c",
+                        "import numpy; numpy.save('turned.npy', numpy.ones((3, 2)))"})
+                .code,
+            0);
+  expect_refusal(sandbox.run(replaced(workload, R"("height": 2})",
+                                      R"("height": 2, "fill": {"file": "turned.npy"}})")),
+                 "has the shape (3, 2); expected (2, 3)");
 }
 
 class Images : public OnEachDriver {};
@@ -179,7 +269,7 @@ TEST_P(Images, ASampledVolumeIsFilteredAndWrapped) {
   EXPECT_THAT(sandbox.cases().at(0).value("reason", ""),
               HasSubstr("target at x 1, y 0, z 0: expected 51, found 101"));
   expect_refusal(sandbox.run(replaced(workload, "r32ui", "r32i")),
-                 "is bound to `target`; expected the format r32ui");
+                 "is bound to `target`, an image of r32i; expected the format r32ui");
 }
 
 INSTANTIATE_TEST_SUITE_P(Drivers, Images, testing::Values(lavapipe(), swiftshader()), driver_name);

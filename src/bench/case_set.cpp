@@ -65,8 +65,7 @@ CaseSet::CaseSet(Device& device, const Workload& workload) : device_(device), wo
     Settings& params = each.result.params;
     each.plan = make_plan(*each.spec->variant, *problem_, device_.info(), params);
     params = params.with(each.plan.options);
-    for (Port& port : shape_.ports)
-      port.room_to_pad = std::max(port.room_to_pad, port.padding_bytes(each.plan.limits.padding));
+    shape_.make_room_to_pad(each.plan.limits.padding);
     if (!workload.reference || reference_plan_) return;
     as_reference(*workload.reference, [&](const CaseSpec& reference) {
       reference_plan_ = make_plan(*reference.variant, *problem_, device_.info(),

@@ -33,6 +33,7 @@ bool driver_cuts_loops(Device& device, Workspace& workspace, Plan plan) {
     Job job(device, std::move(plan), workspace.buffers());
     workspace.poison_all();
     job.run(workspace.before_run(job));
+    workspace.upload_inputs();
     device.submit(Commands{command::Download{job.buffer(findings)}});
     return view_as<uint32_t>(device.staging()).front() != 0;
   } catch (const InputError&) {

@@ -30,7 +30,7 @@ double quickest_run_ns(Job& job, double limit_ns) {
 // The problem at fractions of its size. The variants share the one that was made last.
 class Trials {
  public:
-  Trials(const Problem& problem, Device& device) : problem_(problem), device_(device) {}
+  Trials(const Problem& problem, std::vector<const Plan*> plans, Device& device) : problem_(problem), plans_(std::move(plans)), device_(device) {}
 
   // Nothing if the variant cannot run so small a problem, which says nothing of the real one.
   std::optional<double> time(const CaseSet::Case& each, uint64_t factor, double limit_ns) {
@@ -52,13 +52,16 @@ class Trials {
     factor_ = 0;
     workspace_.reset();
     smaller_ = problem_.shrunk(factor);
-    workspace_ = std::make_unique<Workspace>(device_, smaller_->shape().ports);
+    ProblemShape shape = smaller_->shape();
+    for (const Plan* plan : plans_) shape.make_room_to_pad(plan->limits.padding);
+    workspace_ = std::make_unique<Workspace>(device_, shape.ports);
     workspace_->load(smaller_->data(0));
     workspace_->poison_all();
     factor_ = factor;
   }
 
   const Problem& problem_;
+  std::vector<const Plan*> plans_;  // for the full size
   Device& device_;
   uint64_t factor_ = 0;
   std::unique_ptr<Problem> smaller_;
@@ -77,7 +80,7 @@ void skip_by_trial(CaseSet& case_set, Device& device, std::optional<double> limi
   constexpr double kAim = 1.25;
   if (!limit_ns || !needs_trial(case_set.shape())) return;
   const LoggedPhase phase("trial runs");
-  Trials trials(case_set.problem(), device);
+  Trials trials(case_set.problem(), case_set.plans(), device);
   case_set.for_each_ok([&](const CaseSet::Case& each) {
     if (each.spec->variant->custom && case_set.workload().origin == Origin::kConfig) return;
     for (uint64_t factor = std::bit_floor(case_set.shape().work / kFirstTrialWork); factor > 1;) {

@@ -43,20 +43,35 @@ void read_role_and_fill(Fields& fields, ArraySpec& array) {
   array.role = read_enum(fields.take("role"), kArrayRoleNames, ArrayRole::kInput);
   const auto fill = fields.take("fill");
   if (!fill) return;
-  if (array.role == ArrayRole::kOutput)
-    fill->fail(R"(an output starts as garbage; to fill it before each run, set "role": "inout")");
+  if (!array.is_filled())
+    fill->fail(
+        R"(an output, or scratch, starts as garbage; to fill it before each run, set "role": "inout")");
   array.fill = read_fill(*fill, array.components);
 }
 
+std::vector<ScalarType> read_types(const Node& list) {
+  std::vector<ScalarType> types;
+  for (const Node& node : at_most(list, kMostComponents)) {
+    types.push_back(read_by_name(node, kScalarTypes));
+    if (types.back().bytes != types.front().bytes)
+      node.expected(fmt::format("a type of the same size as {}", types.front().name()));
+  }
+  return types;
+}
+
 ArraySpec read_buffer(const std::string& name, const Node& node) {
-  constexpr uint64_t kMostComponents = 256;
   Fields fields(node);
   ArraySpec array{.name = name};
-  if (const auto type = fields.take("type")) array.scalar = read_by_name(*type, kScalarTypes);
+  if (const auto type = fields.take("type")) array.types = read_types(*type);
+  array.components = static_cast<uint32_t>(array.types.size());
   if (const auto components = fields.take("components")) {
     array.components = static_cast<uint32_t>(
         std::get<uint64_t>(read_value(*components, Whole{.least = 1, .most = kMostComponents})));
+    if (array.types.size() > 1 && array.components != array.types.size())
+      components->expected(fmt::format("{}, as many as the list of types", array.types.size()));
   }
+  if (std::ranges::count(array.types, array.types.front()) == std::ssize(array.types))
+    array.types.resize(1);
   read_role_and_fill(fields, array);
   if (fields.take("count") || !array.fill.file)
     array.extent = {read_formula(fields.require("count", "the number of elements, or a formula"))};
@@ -73,7 +88,7 @@ ArraySpec read_image(const std::string& name, const Node& node) {
   const bool blends = format.kind_in_shader() == ScalarType::Kind::kFloat;
   ArraySpec array{
       .name = name,
-      .scalar = format.stored,
+      .types = {format.stored},
       .components = format.channels,
       .image = ImageShape{format,
                           read_enum(fields.take("filter"), kFilterNames,
@@ -99,13 +114,13 @@ void read_arrays(Fields& workload, CustomSpec& spec) {
     }
   }
   if (spec.arrays.empty())
-    workload.object().fail(R"(a custom problem needs "buffers" or "images")");
+    workload.require("buffers", R"(the problem's buffers, or "images")").expected("a buffer");
 }
 
 void read_expected_files(const Node& files, CustomSpec& spec) {
   Fields fields(files);
   for (ArraySpec& array : spec.arrays) {
-    if (array.role != ArrayRole::kInput)
+    if (array.is_checked())
       array.expected = read_existing_path(fields.require(array.name, "a file for each output"));
   }
   fields.finish();
@@ -126,8 +141,7 @@ void read_check(const Node& node, CustomWorkload& custom) {
     spec.tolerance = std::get<double>(read_value(*tolerance, Real{.most = 1e9}));
   fields.finish();
   if (custom.against.has_value() == files.has_value()) node.expected(kForms);
-  const auto is_input = [](const ArraySpec& array) { return array.role == ArrayRole::kInput; };
-  if (std::ranges::all_of(spec.arrays, is_input))
+  if (std::ranges::none_of(spec.arrays, &ArraySpec::is_checked))
     node.fail(
         R"(there is nothing to check; give a buffer or an image the "role" of output or inout)");
   spec.check = files ? CheckKind::kFiles : CheckKind::kAgainst;
@@ -141,7 +155,9 @@ Json array_json(const ArraySpec& array, const Home& home) {
                  {"filter", kFilterNames.at(static_cast<size_t>(array.image->filter))},
                  {"address", kAddressNames.at(static_cast<size_t>(array.image->address))}});
   } else {
-    json.update({{"type", array.scalar.name()},
+    Json types;
+    for (const ScalarType type : array.types) types.push_back(type.name());
+    json.update({{"type", types.size() == 1 ? types.front() : types},
                  {"components", array.components},
                  {"ordered", array.ordered}});
   }

@@ -114,7 +114,7 @@ Json custom_problem_properties() {
       {"fill",
        any_of({values, object_of({{"min", values}, {"max", values}, {"file", typed("string")}})})}};
   Json image = buffer;
-  buffer.update({{"type", one_of_names(types)},
+  buffer.update({{"type", one_or_list(one_of_names(types))},
                  {"components", formula},
                  {"count", formula},
                  {"ordered", typed("boolean")}});

@@ -5,7 +5,7 @@
 
 #include "base/numeric.hpp"
 #include "config/json.hpp"
-#include "custom/formula.hpp"
+#include "custom/custom_spec.hpp"
 #include "model/image.hpp"
 #include "support/text.hpp"
 
@@ -54,6 +54,26 @@ std::string key_of(const Resource& resource) {
   return name != resource.names.end() ? *name : resource.place();
 }
 
+// Integers that were called floats would be checked only within a tolerance. Where no list of types
+// fits an element, integers stand for all, and it is checked exactly.
+Json type_json(const Resource& resource, uint64_t components) {
+  const ScalarType first = resource.element;
+  const auto& scalars = resource.element_scalars;
+  if (std::ranges::count(scalars, first, &BlockScalar::type) == std::ssize(scalars))
+    return first.name();
+  const ScalarType bits{ScalarType::Kind::kUnsigned, first.bytes};
+  if (components > kMostComponents ||
+      resource.bytes % std::max<uint64_t>(resource.element_stride, 1) != 0)
+    return bits.name();
+  std::vector<std::string> names(components, first.name());
+  for (const BlockScalar& scalar : scalars) {
+    if (scalar.type.bytes != first.bytes || scalar.offset / first.bytes >= components)
+      return bits.name();
+    names[scalar.offset / first.bytes] = scalar.type.name();
+  }
+  return names;
+}
+
 class Starter {
  public:
   explicit Starter(const ShaderInterface& shader)
@@ -61,6 +81,8 @@ class Starter {
         dimensions_(shader.group_size[2] > 1 ? 3 : 1 + size_t{shader.group_size[1] > 1}) {
     for (const Resource& each : shader.resources)
       dimensions_ = std::max<size_t>(dimensions_, each.dimensions);
+    for (const auto& [id, constant] : shader.constants)
+      dimensions_ = std::max(dimensions_, constant.group_axis.value_or(0) + 1);
     for (const Resource& resource : shader.resources) {
       if (resource.kind == ResourceKind::kUniformBuffer && resource.count == 1 &&
           !resource.scalars.empty()) {
@@ -103,23 +125,36 @@ class Starter {
     if (shader_.entry != "main") lines.add("entry", json_text(shader_.entry));
     if (!kernel.defines.empty()) lines.add("defines", inline_json(kernel.defines));
     Lines constants;
-    for (const auto& [id, constant] : shader_.constants)
-      constants.add(std::to_string(id), fmt::to_string(constant.usual),
-                    trimmed(constant.name + " " + constant.type.name()));
+    std::array<std::string, 3> group_size;
+    std::ranges::transform(shader_.group_size, group_size.begin(),
+                           [](uint64_t size) { return std::to_string(size); });
+    for (const auto& [id, constant] : shader_.constants) {
+      if (!constant.group_axis) {
+        constants.add(std::to_string(id), fmt::to_string(constant.usual), constant.name);
+        continue;
+      }
+      // A shader that leaves its group's size to the host defaults to one thread.
+      constexpr std::array<double, 3> kUsualSides{64, 8, 4};
+      constants.add(
+          std::to_string(id),
+          fmt::to_string(constant.usual > 1 ? constant.usual : kUsualSides.at(dimensions_ - 1)),
+          "GUESS of the group's size");
+      group_size.at(*constant.group_axis) = fmt::format("constants.{}", id);
+    }
     lines.add_object("constants", constants, 6);
     lines.add_object("bind", bind_, 6);
     lines.add_object("uniforms", uniforms_, 6);
     for (size_t axis = 0; axis < dimensions_; ++axis) {
       const std::string groups = fmt::format(
-          "ceil({} / {})", dimensions_ == 1 ? "size" : kAxes.at(axis), shader_.group_size.at(axis));
+          "ceil({} / {})", dimensions_ == 1 ? "size" : kAxes.at(axis), group_size.at(axis));
       lines.add(kGroups.at(axis), json_text(groups), "GUESS: a thread for each element");
     }
     return lines;
   }
 
   [[nodiscard]] Json buffer_json(const Resource& resource) const {
-    Json json{{"type", resource.element.name()}};
     const uint64_t components = resource.element_stride / resource.element.bytes;
+    Json json{{"type", type_json(resource, components)}};
     if (components > 1) json["components"] = components;
     const uint64_t fixed =
         divide_up(resource.bytes, std::max<uint64_t>(components, 1) * resource.element.bytes);

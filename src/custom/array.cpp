@@ -12,8 +12,11 @@ namespace gpubench {
 namespace {
 
 std::vector<ValueRange> ranges_of(const ArraySpec& spec, const Variables& variables) {
-  const ScalarType type = spec.scalar;
+  const auto type_of = [&](size_t component) {
+    return spec.type_at(component * spec.scalar_bytes());
+  };
   const auto bound = [&](const std::vector<Formula>& formulas, size_t component, double usual) {
+    const ScalarType type = type_of(component);
     if (formulas.empty()) return usual;
     const Formula& formula = formulas[component % formulas.size()];
     const double value = formula.value(variables);
@@ -24,6 +27,7 @@ std::vector<ValueRange> ranges_of(const ArraySpec& spec, const Variables& variab
   };
   std::vector<ValueRange> ranges;
   for (size_t component = 0; component < spec.components; ++component) {
+    const ScalarType type = type_of(component);
     const ValueRange& range = ranges.emplace_back(
         ValueRange{bound(spec.fill.least, component, 0),
                    bound(spec.fill.most, component, type.is_float() ? 1 : type.most())});
@@ -37,7 +41,7 @@ std::vector<ValueRange> ranges_of(const ArraySpec& spec, const Variables& variab
 
 void require_size(const std::filesystem::path& file, uint64_t bytes, const Array& array) {
   if (bytes == array.bytes()) return;
-  const uint32_t each = array.spec.scalar.bytes;
+  const uint32_t each = array.spec.scalar_bytes();
   throw InputError("{}: holds {} numbers; expected {}, for {}", file.string(),
                    static_cast<double>(bytes) / each, array.bytes() / each, array.text());
 }
@@ -65,19 +69,21 @@ Array::Array(const ArraySpec& described, const Variables& variables)
                        fmt::join(extent, " x "));
     }
   }
+  // A buffer's file may have any shape.
+  const std::vector<uint64_t> shape = spec.image ? port().shape : std::vector<uint64_t>();
   if (spec.fill.file) {
-    contents = read_array(*spec.fill.file, spec.scalar);
+    contents = read_array(*spec.fill.file, spec.types, shape);
     if (extent.empty()) elements = extent.emplace_back(divide_up(contents.size(), element_bytes()));
     require_size(*spec.fill.file, contents.size(), *this);
   }
   if (spec.expected) {
-    expected = read_array(*spec.expected, spec.scalar);
+    expected = read_array(*spec.expected, spec.types, shape);
     require_size(*spec.expected, expected.size(), *this);
   }
 }
 
 bool Array::is_random() const {
-  return spec.role != ArrayRole::kOutput && !spec.fill.file &&
+  return spec.is_filled() && !spec.fill.file &&
          std::ranges::any_of(ranges,
                              [](const ValueRange& range) { return range.low < range.high; });
 }
@@ -87,13 +93,14 @@ Port Array::port() const {
   Port port{.name = spec.name,
             .role = spec.role == ArrayRole::kInput ? Role::kInput : Role::kOutput,
             .bytes = whole_words,
-            .least_bytes = whole_words,
-            .scalar = spec.scalar,
+            .least_bytes = spec.role == ArrayRole::kScratch ? 0 : whole_words,
+            .scalar = stored_type(spec.types),
             .shape = {extent.rbegin(), extent.rend()},
             .image = spec.image};
   // The usual guard is so large a float that adding to it would change nothing. This one is
   // about 1.2.
-  if (spec.role == ArrayRole::kInout && spec.scalar.is_float()) port.guard = 0x3F9E3C52;
+  if (spec.role == ArrayRole::kInout && std::ranges::any_of(spec.types, &ScalarType::is_float))
+    port.guard = 0x3F9E3C52;
   if (spec.components > 1) port.shape.push_back(spec.components);
   if (port.image) port.image->extent.assign(extent.begin(), extent.end());
   if (!spec.ordered && element_bytes() == kWordBytes) port.leeway = Leeway::kOrderOfWords;
@@ -108,11 +115,12 @@ void Array::fill(const Random& random, uint64_t offset, std::span<std::byte> blo
     std::memcpy(block.data(), &contents[offset], own);
     return;
   }
-  const ScalarType type = spec.scalar;
-  uint64_t index = offset / type.bytes;
-  for (uint64_t at = 0; at < own; at += type.bytes, ++index)
+  uint64_t index = offset / spec.scalar_bytes();
+  for (uint64_t at = 0; at < own; at += spec.scalar_bytes(), ++index) {
+    const ScalarType type = spec.type_at(offset + at);
     type.store(ranges[index % spec.components].uniform(random.unit(index), !type.is_float()),
                &block[at]);
+  }
 }
 
 std::string Array::place_text(uint64_t scalar) const {
@@ -133,7 +141,9 @@ std::string Array::place_text(uint64_t scalar) const {
 std::string Array::text() const {
   if (spec.image)
     return fmt::format("{} {} {}", spec.name, fmt::join(extent, " x "), spec.image->format.name());
-  return fmt::format("{} {} {}{}", spec.name, count_text(elements), spec.scalar.name(),
+  return fmt::format("{} {} {}{}", spec.name, count_text(elements),
+                     spec.types.size() == 1 ? spec.types.front().name()
+                                            : fmt::format("mixed{}", 8 * spec.scalar_bytes()),
                      spec.components > 1 ? fmt::format("x{}", spec.components) : "");
 }
 

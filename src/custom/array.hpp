@@ -16,7 +16,7 @@ struct Array {
   Array(const ArraySpec& described, const Variables& variables);
 
   [[nodiscard]] uint64_t element_bytes() const {
-    return uint64_t{spec.components} * spec.scalar.bytes;
+    return uint64_t{spec.components} * spec.scalar_bytes();
   }
   [[nodiscard]] uint64_t bytes() const { return elements * element_bytes(); }
   [[nodiscard]] bool is_random() const;

@@ -38,21 +38,22 @@ std::string scalar_text(ScalarType type, std::span<const std::byte> bytes, uint6
 
 Fault check_in_order(const Array& array, BufferId port, Outputs& outputs,
                      std::span<const std::byte> expected, double tolerance) {
-  const ScalarType type = array.spec.scalar;
+  const uint32_t each = array.spec.scalar_bytes();
   Mismatches all;
   outputs.read(port, 0, array.bytes(), [&](uint64_t offset, std::span<const std::byte> block) {
     const auto wanted = expected.subspan(offset, block.size());
     if (std::memcmp(wanted.data(), block.data(), block.size()) == 0) return;
     Mismatches::Block bad(all);
-    for (uint64_t at = 0; at < block.size(); at += type.bytes) {
+    for (uint64_t at = 0; at < block.size(); at += each) {
+      const ScalarType type = array.spec.type_at(offset + at);
       if (is_close(type, &wanted[at], &block[at], tolerance)) continue;
-      bad.add((offset + at) / type.bytes, [&] {
+      bad.add((offset + at) / each, [&] {
         return fmt::format("expected {}, found {}", scalar_text(type, wanted, at),
                            scalar_text(type, block, at));
       });
     }
   });
-  return all.fault_at(array.place_text(all.first()), array.bytes() / type.bytes);
+  return all.fault_at(array.place_text(all.first()), array.bytes() / each);
 }
 
 // The elements as strings of bytes, in order of those.
@@ -81,8 +82,8 @@ Fault check_in_any_order(const Array& array, std::span<const std::byte> found,
 
   const auto element = std::as_bytes(std::span((extra.empty() ? missing : extra).front()));
   std::vector<std::string> components;
-  for (uint64_t at = 0; at < element.size(); at += array.spec.scalar.bytes)
-    components.push_back(array.spec.scalar.text(&element[at]));
+  for (uint64_t at = 0; at < element.size(); at += array.spec.scalar_bytes())
+    components.push_back(array.spec.type_at(at).text(&element[at]));
   const std::string counts =
       fmt::format("{} are missing and {} are extra, of {}", count_text(missing.size()),
                   count_text(extra.size()), count_text(wanted.size()));
@@ -105,8 +106,8 @@ std::vector<std::byte> read_output(const Array& array, BufferId port, Outputs& o
 }
 
 bool is_blank(const Array& array, std::span<const std::byte> bytes) {
-  const ScalarType type = array.spec.scalar;
-  for (uint64_t at = 0; at < bytes.size(); at += type.bytes) {
+  for (uint64_t at = 0; at < bytes.size(); at += array.spec.scalar_bytes()) {
+    const ScalarType type = array.spec.type_at(at);
     if (!holds_poison(bytes.subspan(at, type.bytes), at) && !std::isnan(type.load(&bytes[at])))
       return false;
   }

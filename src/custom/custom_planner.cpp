@@ -156,11 +156,11 @@ class CustomPlanner {
     const uint64_t groups = uint64_t{grid.x} * grid.y * grid.z;
     variables["groups"] = static_cast<double>(groups);
     Pass pass{.label = label,
-              .kernel = {.source = custom.kernel.string(),
-                         .is_users = true,
-                         .entry = custom.entry,
-                         .defines = custom.defines,
-                         .specialization = constants_},
+              .kernel = Kernel{.source = custom.kernel.string(),
+                               .is_users = true,
+                               .entry = custom.entry,
+                               .defines = custom.defines,
+                               .specialization = constants_},
               .arguments = arguments_of(custom, groups, variables),
               .supply = std::make_shared<const ShaderSupply>(supply_for(custom, variables)),
               .groups = grid};

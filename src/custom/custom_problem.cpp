@@ -35,9 +35,9 @@ class CustomData final : public DataSet {
     bool has_room = false;
     for (size_t index = 0; index < learned_.size(); ++index) {
       const Array& array = all_->arrays[index];
-      if (array.spec.role == ArrayRole::kInput) continue;
+      if (!array.spec.is_checked()) continue;
       learned_[index] = read_output(array, static_cast<BufferId>(index), outputs);
-      has_answer |= !is_blank(array, learned_[index]);
+      has_answer = has_answer || (!is_blank(array, learned_[index]) && !is_as_it_started(index));
       has_room |= array.elements > 0;
     }
     return has_room && !has_answer ? Fault("its outputs hold nothing written, or only NaN")
@@ -59,6 +59,13 @@ class CustomData final : public DataSet {
   }
 
  private:
+  [[nodiscard]] bool is_as_it_started(size_t index) const {
+    if (all_->arrays[index].spec.role != ArrayRole::kInout) return false;
+    std::vector<std::byte> start(learned_[index].size());
+    fill(static_cast<BufferId>(index), 0, start);
+    return start == learned_[index];
+  }
+
   std::shared_ptr<const CustomArrays> all_;
   Random random_;
   std::vector<std::vector<std::byte>> learned_;  // by array
@@ -74,10 +81,9 @@ class CustomProblem final : public Problem {
       add_extent_names(each, array.extent, variables);
       all_->array_of_port.push_back(shape_.ports.size());
       shape_.ports.push_back(array.port());
-      texts.push_back(array.text());
+      if (each.role != ArrayRole::kScratch) texts.push_back(array.text());
       shape_.work = std::max(shape_.work, array.elements);
-      shape_.host_bytes +=
-          array.contents.size() + (each.role == ArrayRole::kInput ? 0 : array.bytes());
+      shape_.host_bytes += array.contents.size() + (each.is_checked() ? array.bytes() : 0);
     }
     add_starts();
     const auto size = variables.find("size");
@@ -124,16 +130,16 @@ class CustomProblem final : public Problem {
 
   void scale_ceiling(const Formula& bytes, const Variables& variables) {
     uint64_t total = 0;
-    for (const Port& port : shape_.ports) total += port.bytes;
+    for (const Port& port : shape_.ports) total += port.least_bytes;
     const uint64_t wanted = bytes.whole(variables, total);
     uint64_t reached = 0;
     uint64_t given = 0;
     for (Port& port : shape_.ports) {
-      reached += port.bytes;
+      reached += port.least_bytes;
       const double share =
           reached == total ? 1 : static_cast<double>(reached) / static_cast<double>(total);
-      port.ceiling_bytes =
-          std::min(static_cast<uint64_t>(share * static_cast<double>(wanted)) - given, port.bytes);
+      port.ceiling_bytes = std::min(
+          static_cast<uint64_t>(share * static_cast<double>(wanted)) - given, port.least_bytes);
       given += port.moved_bytes();
     }
   }

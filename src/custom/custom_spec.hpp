@@ -9,9 +9,11 @@
 namespace gpubench {
 
 inline constexpr size_t kMostArrays = 32;
+inline constexpr uint64_t kMostComponents = 256;
 
-enum class ArrayRole : uint8_t { kInput, kOutput, kInout };
-inline constexpr std::array<std::string_view, 3> kArrayRoleNames{"input", "output", "inout"};
+enum class ArrayRole : uint8_t { kInput, kOutput, kInout, kScratch };
+inline constexpr std::array<std::string_view, 4> kArrayRoleNames{"input", "output", "inout",
+                                                                 "scratch"};
 inline constexpr std::array<std::string_view, 3> kExtentKeys{"width", "height", "depth"};
 
 // Random values from `least` to `most`, or a file. Each list has one formula, one for each
@@ -28,8 +30,8 @@ struct ArrayFill {
 struct ArraySpec {
   std::string name;
   ArrayRole role = ArrayRole::kInput;
-  ScalarType scalar;
-  uint32_t components = 1;  // of an element or a texel
+  std::vector<ScalarType> types{ScalarType()};  // one, or one for each component; all of one size
+  uint32_t components = 1;                      // of an element or a texel
   // A buffer's count, which its file may give instead, or an image's by kExtentKeys.
   std::vector<Formula> extent;
   std::optional<ImageShape> image;  // but for its extent
@@ -38,6 +40,18 @@ struct ArraySpec {
   std::optional<std::filesystem::path> expected;
 
   bool operator==(const ArraySpec&) const = default;
+
+  [[nodiscard]] bool is_checked() const {
+    return role == ArrayRole::kOutput || role == ArrayRole::kInout;
+  }
+  [[nodiscard]] bool is_filled() const {
+    return role == ArrayRole::kInput || role == ArrayRole::kInout;
+  }
+  [[nodiscard]] uint32_t scalar_bytes() const { return types.front().bytes; }
+  // Of the scalar that starts so many bytes into the array.
+  [[nodiscard]] ScalarType type_at(uint64_t offset) const {
+    return types.size() == 1 ? types.front() : types[offset / scalar_bytes() % types.size()];
+  }
 };
 
 enum class CheckKind : uint8_t { kNone, kAgainst, kFiles };

@@ -94,6 +94,7 @@ Fault GuardedBuffer::check_own_guards(std::span<const uint32_t> words) const {
       return fmt::format("{}: written {} bytes before its start", port_.name,
                          (kBefore - word) * kWordBytes);
     }
+    if (word == kBefore) return port_.name + ": written past the end";
     return fmt::format("{}: written past the end, from {} bytes after it", port_.name,
                        (word - kBefore) * kWordBytes);
   }

@@ -111,8 +111,9 @@ class Binder {
     std::vector<BufferId> ids;
     for (const NamedBuffer& buffer : buffers) {
       if (const std::string wanted = misfit(resource, buffer); !wanted.empty()) {
-        throw InputError("{}: {}, is bound to `{}`; expected {}", source_, resource.text(),
-                         buffer.name, wanted);
+        throw InputError(
+            "{}: {}, is bound to `{}`{}; expected {}", source_, resource.text(), buffer.name,
+            buffer.image ? ", an image of " + buffer.image->format.name() : "", wanted);
       }
       ids.push_back(buffer.id);
     }
@@ -155,6 +156,8 @@ std::map<std::string, bool> key_uses(const Pass& pass, const ShaderInterface& sh
     uses["uniforms." + entry.first] = std::ranges::any_of(
         resources, [&](const Resource& each) { return is_key_of(each, entry.first); });
   }
+  for (const auto& [id, value] : pass.kernel.specialization)
+    uses[fmt::format("constants.{}", id)] = shader.constants.contains(id);
   return uses;
 }
 

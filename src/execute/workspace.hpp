@@ -16,6 +16,8 @@ class Workspace final : public Outputs {
   Workspace(Device& device, std::vector<Port> ports);
 
   void load(std::unique_ptr<DataSet> data);
+  // Undoes whatever a wrong kernel has done to the inputs.
+  void upload_inputs();
 
   // Poisons the outputs, runs the job once, and checks the guard bands, the inputs and the outputs.
   // The job's scratch stays as its earlier runs left it.
@@ -41,7 +43,6 @@ class Workspace final : public Outputs {
   [[nodiscard]] uint64_t input_fingerprint() const;
 
  private:
-  void upload_inputs();
   void fresh_run(Job& job);
   [[nodiscard]] Fault check_with(const Job& job, const std::function<Fault()>& check_outputs);
   void record_fresh_start(Commands& commands, size_t port, uint64_t bytes) const;

@@ -30,12 +30,16 @@ class BlockWalk {
     const SPIRType& type = module_.get_type(parent.member_types[index]);
     const size_t first = resource_.scalars.size();
     add(type, base + module_.type_struct_member_offset(parent, index), name.empty() ? "" : path,
-        {type.columns > 1 ? module_.type_struct_member_matrix_stride(parent, index) : 0,
+        {module_.has_member_decoration(parent.self, index, spv::DecorationMatrixStride) ? module_.type_struct_member_matrix_stride(parent, index) : 0,
          module_.has_member_decoration(parent.self, index, spv::DecorationRowMajor)},
         parent.member_types[index]);
     if (name.empty() || in_arrays_ > 0) return;
     const bool is_struct = type.basetype == SPIRType::Struct && type.array.empty() && !type.pointer;
     resource_.members.push_back({path, first, resource_.scalars.size() - first, is_struct});
+  }
+
+  void add_element(const SPIRType& array) {
+    add(module_.get_type(array.parent_type), 0, "", {}, array.parent_type);
   }
 
   bool is_used = true;
@@ -136,8 +140,13 @@ void describe_block(const spirv_cross::Compiler& module, const SPIRType& block,
   resource.bytes = module.get_declared_struct_size(block);
   const SPIRType& last = module.get_type(block.member_types.back());
   resource.element = scalar_type_of(module, last);
-  if (!last.array.empty() && length_of(module, last) == 0)
+  if (!last.array.empty() && length_of(module, last) == 0) {
     resource.element_stride = module.type_struct_member_array_stride(block, members - 1);
+    Resource element;
+    if (packed_bytes(module, module.get_type(last.parent_type)) <= kLargestListedBlock)
+      BlockWalk(module, element).add_element(last);
+    resource.element_scalars = std::move(element.scalars);
+  }
   if (std::max(resource.bytes, packed_bytes(module, block)) > kLargestListedBlock) return;
   BlockWalk walk(module, resource);
   for (uint32_t index = 0; index < members; ++index) {

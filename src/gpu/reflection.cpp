@@ -179,6 +179,11 @@ std::map<uint32_t, SpecializationConstant> specialization_constants(const Spirv&
     constants[each.constant_id] = {module.get_name(each.id), type,
                                    type.load(std::as_bytes(std::span(&bits, 1)).data())};
   }
+  std::array<spirv_cross::SpecializationConstant, 3> axes{};
+  module.get_work_group_size_specialization_constants(axes[0], axes[1], axes[2]);
+  for (size_t axis = 0; axis < axes.size(); ++axis) {
+    if (uint32_t{axes.at(axis).id} != 0) constants[axes.at(axis).constant_id].group_axis = axis;
+  }
   return constants;
 }
 

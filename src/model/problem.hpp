@@ -2,6 +2,7 @@
 // Both directions stream in blocks, so that host memory does not grow with a buffer.
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
 #include <cstdint>
 #include <functional>
@@ -90,6 +91,10 @@ struct ProblemShape {
   std::optional<PassSpec> indirect_pass;
   Contract contract;
   bool has_check = true;  // of the outputs
+
+  void make_room_to_pad(uint64_t elements) {
+    for (Port& port : ports) port.room_to_pad = std::max(port.room_to_pad, port.padding_bytes(elements));
+  }
 };
 
 class Outputs {

@@ -55,6 +55,7 @@ struct Resource {
 
   ScalarType element;  // of such an array, or of a texel as the shader sees it
   uint64_t element_stride = 0;
+  std::vector<BlockScalar> element_scalars;
   uint32_t dimensions = 0;  // of an image
   std::string format;       // of a storage image, if the shader states it
 
@@ -69,6 +70,7 @@ struct SpecializationConstant {
   std::string name;
   ScalarType type;
   double usual = 0;
+  std::optional<size_t> group_axis;  // whose size it is
 };
 
 struct ShaderInterface {

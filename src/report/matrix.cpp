@@ -16,10 +16,12 @@ struct Tally {
   size_t failed = 0;
   size_t expected = 0;
   size_t skipped = 0;
+  bool checked = false;
 
   void add(const CaseResult& result) {
     if (result.status == Status::kOk) {
       ++passed;
+      checked |= result.checked;
     } else if (result.status == Status::kSkipped) {
       ++skipped;
     } else {
@@ -29,8 +31,8 @@ struct Tally {
 
   [[nodiscard]] std::string verdict(bool colour) const {
     if (failed > 0) return painted("FAIL", Tone::kBad, colour);
-    return passed > 0 ? painted("pass", Tone::kGood, colour)
-                      : painted("skip", Tone::kDoubtful, colour);
+    if (checked) return painted("pass", Tone::kGood, colour);
+    return painted(passed > 0 ? "unchecked" : "skip", Tone::kDoubtful, colour);
   }
 };
 

@@ -114,6 +114,7 @@ class Judge {
                     now->status == Status::kWrong ? Finding::kWrong : Finding::kBroken);
     }
     if (!was_ok) return std::nullopt;
+    if (before->checked && !now->checked) return broken("was checked, and is now unchecked");
     if (const auto difference = Work(*now, latest_.device, catalogue_)
                                     .difference_from(Work(*before, base_.device, catalogue_))) {
       return broken("is no longer the same work: " + *difference);

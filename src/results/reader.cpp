@@ -223,8 +223,8 @@ RunResult parse_result(std::string_view text, const std::string& file) {
       .tool_commit = tool.text("commit"),
       .device = stored_device(Record(root.at("device"))),
       // The host's "name" is not read, since in early files it is the network name.
-      .host = {root.has("label") ? root.text("label") : "", host.text("system"),
-               host.word("cores")},
+      .host = HostInfo{root.has("label") ? root.text("label") : "", host.text("system"),
+                       host.word("cores")},
       .start_time = root.text("start_time"),
       .measure = stored_settings(config.at("measure")),
       .workloads_json = json_text(config.at("workloads").json()),
