@@ -26,7 +26,8 @@ set(config_root ${PROJECT_SOURCE_DIR}/configs)
 file(GLOB configs CONFIGURE_DEPENDS RELATIVE ${config_root} ${config_root}/*.json)
 gpubench_embed(embedded_configs ${config_root} ${configs})
 gpubench_embed(embedded_page ${CMAKE_CURRENT_SOURCE_DIR}/report/page
-               page.html style.css data.js charts.js table.js main.js)
+               page.html style.css data.js view.js table.js cases.js summary.js bars.js charts.js
+               main.js)
 gpubench_embed(embedded_charts ${CHART_JS_DIR} chart.min.js)
 
 # The engine library. It needs no library but the C++ one, and is installed as one archive.

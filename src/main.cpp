@@ -7,7 +7,8 @@
 int main(int argc, char** argv) {
   return gpubench::run_command_line(
       {.name = "gpubench",
-       .summary = "Checks and times GPU expansion, append, scan and reduction kernels",
+       .summary = "Checks and times GPU kernels: prefix sums, reductions, stream compaction, "
+                  "expansion and your own",
        .catalogue = gpubench::catalogue(),
        .open_backend = gpubench::open_vulkan,
        .compile_kernel =

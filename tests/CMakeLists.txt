@@ -7,6 +7,7 @@ find_file(SWIFTSHADER_ICD vk_swiftshader_icd.json PATH_SUFFIXES lib/chromium)
 
 find_library(VULKAN_LOADER vulkan REQUIRED)
 find_program(CHROMIUM NAMES chromium)
+find_program(FIREFOX NAMES firefox-esr)  # CI does without
 find_file(GOOGLE_COMPARE compare.py PATH_SUFFIXES share/benchmark REQUIRED)
 # The system's own, which has the system's SciPy and jsonschema.
 find_program(SYSTEM_PYTHON python3 NO_SYSTEM_ENVIRONMENT_PATH REQUIRED)
@@ -32,7 +33,7 @@ target_link_libraries(gpubench_tests PRIVATE
 target_compile_definitions(gpubench_tests PRIVATE
   SOURCE_DIR="${PROJECT_SOURCE_DIR}" BINARY_DIR="${PROJECT_BINARY_DIR}" GLSLC="${GLSLC}"
   LAVAPIPE_ICD="${LAVAPIPE_ICD}" SWIFTSHADER_ICD="${SWIFTSHADER_ICD}" CHROMIUM="${CHROMIUM}"
-  GOOGLE_COMPARE="${GOOGLE_COMPARE}" SYSTEM_PYTHON="${SYSTEM_PYTHON}")
+  FIREFOX="${FIREFOX}" GOOGLE_COMPARE="${GOOGLE_COMPARE}" SYSTEM_PYTHON="${SYSTEM_PYTHON}")
 
 add_subdirectory(engine)
 

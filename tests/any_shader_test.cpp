@@ -198,6 +198,22 @@ TEST_F(Limits, PaddingHoldsTheIdentityAndEndsWhereItSays) {
             0);
 }
 
+// A size this large is first tried at a fraction, which needs room for its padding too.
+TEST_F(Limits, ATrialRunIsPaddedToo) {
+  sandbox.write("k.comp", R"(#version 460
+      layout(local_size_x = 64) in;
+      layout(binding = 0) buffer Source { uint source[]; };
+      layout(binding = 1) buffer Target { uint target[]; };
+      void main() { target[gl_GlobalInvocationID.x] = source[gl_GlobalInvocationID.x]; })");
+  sandbox.write("c.json",
+                R"-({"workloads": {"primitive": "scan", "size": 9, "variants": {"variant": "copy",
+      "kernel": "k.comp", "padding": 65536, "groups": "1024 * ceil(size / 65536)"}}})-");
+  EXPECT_EQ(
+      sandbox.gpubench({"verify", "c.json", "--filter", kLargestSizes, "--exclude", "withhold"})
+          .code,
+      3);
+}
+
 TEST_F(Limits, OtherSizesAreSkippedAndVerifyStaysWithinThem) {
   const std::string limits = R"("size_multiple": "TILE", "largest_size": 4096)";
   ASSERT_EQ(code_of("verify", R"("size": 128)", limits), 0);

@@ -48,6 +48,48 @@ TEST_F(Compare, GivesRatiosAndAMeanOverMatchedCasesOnly) {
                                                    {"name": "gone/v", "why": "not in B"}])"));
 }
 
+TEST_F(Compare, TheVerdictNamesWhereARunIsFasterAndAFilterNarrowsIt) {
+  const std::vector results{result_with({timed_case("a", "v", 2e4), timed_case("a", "u", 3e4),
+                                         timed_case("b", "v", 1e4)}),
+                            result_with({timed_case("a", "v", 1e4), timed_case("b", "v", 3e4)})};
+  EXPECT_THAT(compare(results).out,
+              testing::EndsWith("B is faster than A in 1 of 2:\n  a/v (2.00x)\nB is slower than A "
+                                "in 1 of 2:\n  b/v (3.00x)\n"));
+  EXPECT_EQ(findings(results).at("winners"),
+            Json::parse(R"([{"problem": "a", "variants": [["v"], ["v"]]}])"));
+  EXPECT_EQ(compare(results, {"--gate", "--filter", "a/v"}).code, 0);
+  EXPECT_EQ(compare(results, {"--gate", "--exclude", "a/"}).code, 1);
+  expect_refusal(compare(results, {"--filter", "zzz"}), "no case matches");
+}
+
+TEST_F(Compare, ATunedCaseMeetsTheFastestOfItsVariant) {
+  const auto with_option = [](const std::string& option, double ns) {
+    Json json = timed_case("w", "v", ns);
+    json.update({{"id", "w/v/" + option}, {"label", "v " + option}});
+    return json;
+  };
+  const Json base = result_with({with_option("g=1", 2e5), with_option("g=2", 1e5)});
+  const Outcome tuned = compare({base, result_with({with_option("g=3", 0.9e5)})}, {"--gate"});
+  EXPECT_EQ(tuned.code, 0);
+  EXPECT_THAT(tuned.out, AllOf(HasSubstr("-10.0%"), testing::ContainsRegex("w/v/g=3 +A +w/v/g=2")));
+  EXPECT_EQ(compare({base, result_with({with_option("g=1", 2e5)})}, {"--gate"}).code, 1);
+  EXPECT_EQ(
+      compare({base, result_with({with_option("g=2", 1e5), with_option("g=3", 1e5)})}, {"--gate"})
+          .code,
+      1);
+  EXPECT_DOUBLE_EQ(
+      findings({base, result_with({with_option("g=3", 0.9e5)})}).at("geometric_means").at(1), 0.9);
+}
+
+TEST_F(Compare, ASlowdownFarBeyondTheNoiseIsSlowerEvenIfUnsteadyAndMarkdownLeadsWithIt) {
+  Json now = timed_case("w", "v", 6.29e5, 0.05);
+  now["steady"] = false;
+  EXPECT_THAT(
+      gate(now, {"--format", "markdown"}).out,
+      testing::StartsWith(
+          "### The gate FAILS on 1 of 2 cases: 1 same, 1 slower\n\nslower:\n\n- w/v (+529.0%)\n"));
+}
+
 TEST_F(Compare, NamesTheWinnersWithTiesAndWhatDiffers) {
   Json second = result_with({timed_case("w", "x", 1e4, 0.01), timed_case("w", "y", 1.01e4, 0.01)});
   second["device"]["name"] = "Another GPU";

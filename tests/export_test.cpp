@@ -95,12 +95,12 @@ TEST_F(Export, GoogleBenchmarkHasARowForEachOkCase) {
 
 TEST_F(Export, GithubActionHasTimesOnlyAndIsNeverEmpty) {
   const Json rows = Json::parse(exported("github-action"));
-  ASSERT_EQ(rows.size(), 2U);
+  ASSERT_EQ(rows.size(), 4U) << "two cases, and the pass of each";
   EXPECT_EQ(rows[0].at("name"), "a/v");
   EXPECT_EQ(rows[0].at("value"), 5000);
   EXPECT_EQ(rows[0].at("unit"), "ns");
   EXPECT_EQ(rows[0].at("range"), "± 50");
-  EXPECT_THAT(rows[1].value("extra", ""), HasSubstr("unsteady"));
+  EXPECT_THAT(rows[2].value("extra", ""), HasSubstr("unsteady"));
   store("none.json", result_with({failed_case("c", "v", "wrong")}));
   expect_refusal(sandbox.gpubench({"export", "none.json", "--format", "github-action"}),
                  "no case has a time");
@@ -108,7 +108,7 @@ TEST_F(Export, GithubActionHasTimesOnlyAndIsNeverEmpty) {
 
 TEST_F(Export, BencherHasNothingButBenchmarks) {
   const Json json = Json::parse(exported("bencher"));
-  EXPECT_EQ(json.size(), 2U);
+  EXPECT_EQ(json.size(), 4U) << "two cases, and the pass of each";
   EXPECT_EQ(
       json.at("a/v"),
       Json::parse(R"({"latency": {"lower_value": 4950, "upper_value": 5050, "value": 5000}})"));

@@ -147,6 +147,19 @@ TEST_F(Sampling, TheIntervalAllowsForTheTimersStep) {
   EXPECT_GE(summary.high_ns, 5000);
 }
 
+TEST_F(Sampling, SamplesThatAgreeToTheTimersStepAreNotNoisy) {
+  measure.put("budget_ms", 0.0);
+  device.stamp = [](uint64_t ticks) { return ticks / 32 * 32; };
+  int runs = 0;
+  // One round of five is slow.
+  device.slowdown = [&](const std::string& label, double) {
+    return label == "a" && ++runs / 6 == 2 ? 1.1 : 1;
+  };
+  const Timing timing = sample({4480}).front();
+  EXPECT_GT(timing.summary.margin_ns(), 32);
+  EXPECT_TRUE(timing.precise);
+}
+
 TEST_F(Sampling, StampsThatAreAlwaysZeroAreAnError) {
   device.stamp = [](uint64_t) { return 0; };
   EXPECT_THROW(sample_one(), DeviceError);

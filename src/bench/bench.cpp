@@ -106,8 +106,9 @@ void Bench::warn_if_suspect(CaseResult& result) const {
   constexpr double kWellUnder = 0.85;
   if (result.timing && result.ceiling_ns &&
       result.timing->summary.high_ns + 2 * stopwatch_.step_ns() < kWellUnder * *result.ceiling_ns) {
-    result.warnings.push_back(
-        fmt::format("{}: well under the ceiling, so either time may be mismeasured", kSuspect));
+    result.warnings.push_back(fmt::format(
+        "{}: faster than a plain copy of the same bytes, so one of the two times is wrong",
+        kSuspect));
   }
 }
 

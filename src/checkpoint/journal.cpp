@@ -25,7 +25,7 @@ Journal::Journal(ResultPlace place, RunResult start)
     : place_(std::move(place)), result_(std::move(start)) {}
 
 ExitCode Journal::keep(const std::function<void()>& work,
-                       const std::function<void(RunResult&)>& conclude, Summary summary) {
+                       const std::function<void(RunResult&)>& conclude, const Summary& summary) {
   const ExitSteps steps([this] { close(); }, [&] { publish(summary); });
   const auto finish = [&] {
     // Saving comes first, since printing into a closed pipe ends the process.
@@ -103,7 +103,7 @@ void Journal::close() {
   }
 }
 
-void Journal::publish(Summary summary) {
+void Journal::publish(const Summary& summary) {
   const std::lock_guard lock(publish_mutex_);
   if (std::exchange(is_published_, true)) return;
   if (!result_.complete && result_.cases.empty()) {

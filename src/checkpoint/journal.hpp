@@ -15,7 +15,7 @@ namespace gpubench {
 // takes, or later once saving would take over 2% of the time.
 class Journal {
  public:
-  using Summary = std::string (*)(const RunResult&, bool colour);
+  using Summary = std::function<std::string(const RunResult&, bool colour)>;
 
   Journal(ResultPlace place, RunResult start);
 
@@ -23,7 +23,7 @@ class Journal {
   // summary, even if they throw or an exit is forced; but a run that finished no case replaces no
   // file.
   ExitCode keep(const std::function<void()>& work, const std::function<void(RunResult&)>& conclude,
-                Summary summary);
+                const Summary& summary);
 
   void add(CaseResult result);
   [[nodiscard]] size_t size() const { return result_.cases.size(); }
@@ -35,7 +35,7 @@ class Journal {
   void save_when_due(const std::stop_token& stop);
   // The two steps of ending. Each happens once, on whichever thread comes first.
   void close();
-  void publish(Summary summary);
+  void publish(const Summary& summary);
 
   ResultPlace place_;
   RunResult result_;  // never changes once it is closed

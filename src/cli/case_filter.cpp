@@ -11,8 +11,8 @@ std::string shortened(const std::string& text) {
 }
 
 // Keeps the cases that match, or else those that do not.
-void keep_by_match(Config& config, std::string_view option, const std::string& expression,
-                   bool keep_matches) {
+void keep_by_match(const std::function<void(const IdTest&)>& keep_cases, std::string_view option,
+                   const std::string& expression, bool keep_matches) {
   if (expression.empty()) return;
   RE2::Options options(RE2::Quiet);
   options.set_case_sensitive(false);
@@ -20,10 +20,14 @@ void keep_by_match(Config& config, std::string_view option, const std::string& e
   const RE2 pattern(expression, options);
   // An id that is pasted in may hold a + or a bracket, and need not be a regular expression.
   bool is_in_an_id = false;
-  config.keep_cases([&](const std::string& id) {
+  bool keeps_any = false;
+  keep_cases([&](const std::string& id) {
     const bool is_in_it = id.find(expression) != std::string::npos;
     is_in_an_id = is_in_an_id || is_in_it;
-    return (is_in_it || (pattern.ok() && RE2::PartialMatch(id, pattern))) == keep_matches;
+    const bool keeps =
+        (is_in_it || (pattern.ok() && RE2::PartialMatch(id, pattern))) == keep_matches;
+    keeps_any = keeps_any || keeps;
+    return keeps;
   });
   if (!pattern.ok() && !is_in_an_id) {
     throw InputError("{}: \"{}\" is no regular expression ({}): {}", option, shortened(expression),
@@ -32,7 +36,7 @@ void keep_by_match(Config& config, std::string_view option, const std::string& e
                          : "any text is .*",
                      shortened(pattern.error()));
   }
-  if (config.workloads.empty()) {
+  if (!keeps_any) {
     throw InputError("{}: {} case matches \"{}\"", option, keep_matches ? "no" : "every",
                      shortened(expression));
   }
@@ -46,8 +50,19 @@ void CaseFilter::declare(CLI::App& command) {
 }
 
 void CaseFilter::apply(Config& config) const {
-  keep_by_match(config, "--filter", wanted_, true);
-  keep_by_match(config, "--exclude", unwanted_, false);
+  keep([&](const IdTest& wanted) { config.keep_cases(wanted); });
+}
+
+void CaseFilter::apply(std::span<RunResult> runs) const {
+  keep([&](const IdTest& wanted) {
+    for (RunResult& run : runs)
+      std::erase_if(run.cases, [&](const CaseResult& each) { return !wanted(each.id); });
+  });
+}
+
+void CaseFilter::keep(const std::function<void(const IdTest&)>& keep_cases) const {
+  keep_by_match(keep_cases, "--filter", wanted_, true);
+  keep_by_match(keep_cases, "--exclude", unwanted_, false);
 }
 
 }  // namespace gpubench

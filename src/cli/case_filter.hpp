@@ -4,8 +4,11 @@
 
 #include "cli/commands.hpp"
 #include "config/config.hpp"
+#include "results/result.hpp"
 
 namespace gpubench {
+
+using IdTest = std::function<bool(const std::string& id)>;
 
 // --filter and --exclude
 class CaseFilter {
@@ -14,8 +17,11 @@ class CaseFilter {
 
   // Throws InputError if an expression is bad, or no case is left.
   void apply(Config& config) const;
+  void apply(std::span<RunResult> runs) const;
 
  private:
+  void keep(const std::function<void(const IdTest&)>& keep_cases) const;
+
   std::string wanted_;
   std::string unwanted_;
 };

@@ -18,6 +18,7 @@ Action declare_tune(CLI::App& command, const Tool& tool);
 Action declare_init(CLI::App& command, const Tool& tool);
 Action declare_compile(CLI::App& command, const Tool& tool);
 Action declare_compare(CLI::App& command, const Tool& tool);
+Action declare_merge(CLI::App& command, const Tool& tool);
 Action declare_export(CLI::App& command, const Tool& tool);
 Action declare_report(CLI::App& command, const Tool& tool);
 Action declare_devices(CLI::App& command, const Tool& tool);

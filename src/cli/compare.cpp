@@ -1,5 +1,7 @@
+#include "cli/case_filter.hpp"
 #include "cli/commands.hpp"
 #include "report/comparison_report.hpp"
+#include "report/gate_report.hpp"
 #include "results/reader.hpp"
 #include "support/numbers.hpp"
 #include "support/text.hpp"
@@ -11,6 +13,7 @@ struct CompareArguments {
   std::vector<std::string> files;
   std::vector<std::string> thresholds;
   std::string format = "text";
+  CaseFilter filter;
   bool gate = false;
   bool across_devices = false;
 };
@@ -32,23 +35,29 @@ GateRules gate_rules(const CompareArguments& arguments) {
   return rules;
 }
 
-ExitCode compare(const CompareArguments& arguments, const Catalogue& catalogue) {
+ExitCode compare(const CompareArguments& arguments, const Tool& tool) {
   const GateRules rules = gate_rules(arguments);
-  const std::vector<RunResult> runs = read_results(arguments.files);
-  const auto print = [&](const auto& findings, const auto& to_document, const auto& to_json) {
+  std::vector<RunResult> runs = read_results(arguments.files);
+  arguments.filter.apply(runs);
+  const auto print = [&](const auto& to_findings, const auto& to_json, const auto&... found) {
     if (arguments.format == "json") {
-      fmt::print("{}\n", json_text(to_json(runs, findings), 1));
+      fmt::print("{}\n", json_text(to_json(runs, found...), 1));
     } else {
-      fmt::print("{}",
-                 (arguments.format == "text" ? as_text : as_markdown)(to_document(runs, findings)));
+      const Findings findings = to_findings(runs, found...);
+      fmt::print("{}", arguments.format == "text" ? findings.text() : findings.markdown());
     }
   };
   if (!arguments.gate) {
-    print(compare_runs(runs, catalogue), comparison_document, comparison_json);
+    print(comparison_findings, comparison_json, compare_runs(runs, tool.catalogue));
     return ExitCode::kDone;
   }
-  const Gate gate = gate_runs(runs, rules, catalogue);
-  print(gate, gate_document, gate_json);
+  std::vector<std::string> options(tool.arguments.begin() + 1, tool.arguments.end());
+  for (const std::string& file : arguments.files) {
+    if (const auto word = std::ranges::find(options, file); word != options.end())
+      options.erase(word);
+  }
+  const Gate gate = gate_runs(runs, rules, tool.catalogue);
+  print(gate_findings, gate_json, gate, options);
   return gate.passes() ? ExitCode::kDone : ExitCode::kGateFailed;
 }
 
@@ -62,6 +71,7 @@ Action declare_compare(CLI::App& command, const Tool& tool) {
       ->expected(2, -1);
   command.add_option("--format", arguments->format, "How to print")
       ->transform(CLI::IsMember({"text", "markdown", "json"}, CLI::ignore_case));
+  arguments->filter.declare(command);
   CLI::Option* gate =
       command.add_flag("--gate", arguments->gate, "Exit 1 if the new result is worse");
   command
@@ -71,7 +81,7 @@ Action declare_compare(CLI::App& command, const Tool& tool) {
       ->needs(gate);
   command.add_flag("--across-devices", arguments->across_devices, "Gate different device models")
       ->needs(gate);
-  return [arguments, &tool] { return compare(*arguments, tool.catalogue); };
+  return [arguments, &tool] { return compare(*arguments, tool); };
 }
 
 }  // namespace gpubench

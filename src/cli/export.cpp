@@ -16,7 +16,7 @@ struct ExportArguments {
 
 }  // namespace
 
-Action declare_export(CLI::App& command, const Tool& /*tool*/) {
+Action declare_export(CLI::App& command, const Tool& tool) {
   auto arguments = std::make_shared<ExportArguments>();
   const std::map<std::string, std::function<std::string(const RunResult&)>> formats{
       {"google-benchmark",
@@ -27,7 +27,7 @@ Action declare_export(CLI::App& command, const Tool& /*tool*/) {
       {"bencher", export_bencher},
       {"csv", export_csv},
       {"junit", export_junit},
-      {"markdown", export_markdown}};
+      {"markdown", [&tool](const RunResult& run) { return export_markdown(run, tool.catalogue); }}};
   command.add_option("RESULT", arguments->file, "A result file")->required();
   command.add_option("--format", arguments->format, "What to write")
       ->required()

@@ -18,6 +18,7 @@ struct RunArguments {
   DeviceArguments device;
   bool dry_run = false;
   bool resume = false;
+  bool details = false;
   std::string attempt_folder;  // set in the child process of a run that resumes
 };
 
@@ -35,7 +36,8 @@ Config cases_to_run(const Tool& tool, Config config) {
 
 // There is no `attempt` unless the run resumes.
 ExitCode run_on(Runner& runner, const Tool& tool, Config config, const ResultPlace& place,
-                const ResultStarter& start_result, const std::optional<Attempt>& attempt) {
+                const ResultStarter& start_result, const std::optional<Attempt>& attempt,
+                bool details) {
   config.measure = resolve_measure(config.measure, runner.device_info());
   RunResult start = start_result("run", config);
   if (attempt) start = resumed_result(place, std::move(start));
@@ -61,7 +63,9 @@ ExitCode run_on(Runner& runner, const Tool& tool, Config config, const ResultPla
   const auto conclude = [&](RunResult& result) {
     if (!result.complete) runner.conclude(result);
   };
-  return journal.keep(work, conclude, result_table);
+  return journal.keep(work, conclude, [&](const RunResult& result, bool colour) {
+    return result_table(result, tool.catalogue, {.colour = colour, .ranks_each_size = details});
+  });
 }
 
 // A result can stand for its config, and then names its own device.
@@ -114,7 +118,7 @@ ExitCode run(RunArguments arguments, const Tool& tool) {
   return on_each_device(
       tool, arguments.device, arguments.result, inputs.files,
       [&](Runner& runner, const ResultPlace& place, const ResultStarter& start_result) {
-        return run_on(runner, tool, inputs.config, place, start_result, attempt);
+        return run_on(runner, tool, inputs.config, place, start_result, attempt, arguments.details);
       });
 }
 
@@ -126,6 +130,8 @@ Action declare_run(CLI::App& command, const Tool& tool) {
   arguments->result.declare(command);
   arguments->device.declare(command);
   command.add_flag("--dry-run", arguments->dry_run, "Check the config and list its cases");
+  command.add_flag("--details", arguments->details,
+                   "Rank each size of a sweep in a table of its own");
   command.add_flag("--resume", arguments->resume,
                    "Finish the result named by -o, or given as CONFIG, and get past crashes");
   command.add_option(kAttemptOption, arguments->attempt_folder)->group("");  // hidden

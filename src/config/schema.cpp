@@ -29,9 +29,12 @@ Json described(Json schema, std::string_view help) {
   return schema;
 }
 
+// With a unit, or a formula, or a range.
+Json text_number_schema() { return {{"type", "string"}, {"pattern", "[0-9]"}}; }
+
 Json whole_schema(const Whole& range) {
   return any_of({{{"type", "integer"}, {"minimum", range.least}, {"maximum", range.most}},
-                 {{"type", "string"}, {"pattern", "^ *[0-9]"}}});
+                 text_number_schema()});
 }
 
 Json choice_schema(const Choice& choice) {
@@ -44,21 +47,22 @@ Json choice_schema(const Choice& choice) {
 
 Json domain_schema(const Domain& domain) {
   return std::visit(
-      Overloaded{[](Flag) { return typed("boolean"); },
-                 [](const Whole& range) { return whole_schema(range); },
-                 [](Real range) -> Json {
-                   return {{"type", "number"}, {"minimum", range.least}, {"maximum", range.most}};
-                 },
-                 [](const Choice& choice) { return choice_schema(choice); },
-                 [](Counts) { return list_of(whole_schema({.most = kMostElements})); },
-                 [](Interval) {
-                   return any_of(
-                       {list_of(any_of({typed("number"), typed("string")})), typed("string")});
-                 },
-                 [](File) { return typed("string"); },
-                 [](NumberOrName) {
-                   return any_of({typed("number"), typed("string"), typed("boolean")});
-                 }},
+      Overloaded{
+          [](Flag) { return typed("boolean"); },
+          [](const Whole& range) { return whole_schema(range); },
+          [](Real range) -> Json {
+            return any_of({{{"type", "number"}, {"minimum", range.least}, {"maximum", range.most}},
+                           text_number_schema()});
+          },
+          [](const Choice& choice) { return choice_schema(choice); },
+          [](Counts) { return list_of(whole_schema({.most = kMostElements})); },
+          [](Interval) {
+            return any_of({list_of(any_of({typed("number"), typed("string")})), typed("string")});
+          },
+          [](File) { return typed("string"); },
+          [](NumberOrName) {
+            return any_of({typed("number"), typed("string"), typed("boolean")});
+          }},
       domain);
 }
 

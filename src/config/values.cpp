@@ -8,6 +8,8 @@
 
 #include "base/overloaded.hpp"
 #include "config/fields.hpp"
+#include "config/range.hpp"
+#include "custom/formula.hpp"
 #include "model/problem.hpp"
 #include "support/numbers.hpp"
 #include "support/private_paths.hpp"
@@ -18,14 +20,14 @@ namespace {
 
 std::optional<double> real_of(const Json& json) {
   if (json.is_number()) return json.get<double>();
-  return json.is_string() ? parse_real(trimmed(json.get_ref<const std::string&>())) : std::nullopt;
+  return json.is_string() ? number_of(json.get_ref<const std::string&>()) : std::nullopt;
 }
 
 std::optional<uint64_t> whole_of(const Json& json) {
   if (!json.is_string()) return as_whole(real_of(json));
   const std::string_view text = trimmed(json.get_ref<const std::string&>());
   // "16.000" is sixteen thousand in much of the world.
-  return text.ends_with(".000") ? std::nullopt : parse_whole(text);
+  return text.ends_with(".000") ? std::nullopt : as_whole(number_of(text));
 }
 
 bool admits(const Whole& range, std::optional<uint64_t> number) {
@@ -69,7 +71,7 @@ Value read_number_or_name(const Node& node, NumberOrName kind) {
   const Json& json = node.json();
   std::string text = json.is_string() ? json.get<std::string>() : json_text(json);
   // In a shader 1.0 and 1e6 are floats, and must stay so.
-  const auto number = whole_of(json);
+  const auto number = json.is_string() ? parse_whole(text) : whole_of(json);
   if (number && !parse_real(text)) return *number;
   if (number && text == std::to_string(*number)) return *number;
   const auto fits = [&](uint8_t letter) {
@@ -77,11 +79,23 @@ Value read_number_or_name(const Node& node, NumberOrName kind) {
     return std::isalnum(letter) != 0 || letter == '_' || letter == '.' || letter == '-' ||
            letter == '+';
   };
+  // The compiler works out a macro such as 1+2 by itself.
+  if (const auto value = number_of(text);
+      value && kind.is_macro && !std::ranges::all_of(text, fits)) {
+    if (const auto whole = as_whole(value)) return *whole;
+    return fmt::to_string(*value);
+  }
   if (json.is_structured() || json.is_null() || text.empty() || text.size() > kLongest ||
       !std::ranges::all_of(text, fits)) {
     node.expected(domain_text(kind));
   }
   return text;
+}
+
+bool takes_ranges(const Domain& domain) {
+  const auto* named = std::get_if<NumberOrName>(&domain);
+  return std::holds_alternative<Whole>(domain) || std::holds_alternative<Real>(domain) ||
+         (named != nullptr && named->is_macro);
 }
 
 }  // namespace
@@ -117,7 +131,17 @@ std::vector<Value> read_sweep(const Node& node, const Domain& domain) {
       !(json.is_array() && !json.empty() && json.front().is_array());
   if (is_one_list) return {read_value(node, domain)};
   std::vector<Value> values;
-  for (const Node& element : node.one_or_many()) values.push_back(read_value(element, domain));
+  for (const Node& element : node.one_or_many()) {
+    const auto range = takes_ranges(domain) ? read_range(element) : std::nullopt;
+    if (!range) {
+      values.push_back(read_value(element, domain));
+      continue;
+    }
+    for (const Json& number : *range)
+      values.push_back(read_value(Node(number, element.place()), domain));
+    if (values.size() > kMostCases)
+      node.fail(fmt::format("has more than {} values", count_text(kMostCases)));
+  }
   return values;
 }
 

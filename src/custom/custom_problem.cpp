@@ -76,6 +76,7 @@ class CustomProblem final : public Problem {
   CustomProblem(std::shared_ptr<const CustomSpec> spec, Variables variables, uint64_t seed)
       : all_(std::make_shared<CustomArrays>(CustomArrays{std::move(spec)})), seed_(seed) {
     std::vector<std::string> texts;
+    for (const auto& [name, value] : variables) texts.push_back(fmt::format("{} {}", name, value));
     for (const ArraySpec& each : all_->spec->arrays) {
       const Array& array = all_->arrays.emplace_back(each, variables);
       add_extent_names(each, array.extent, variables);
@@ -160,7 +161,7 @@ std::unique_ptr<Problem> make_custom_problem(std::shared_ptr<const CustomSpec> s
     if (given == settings.values().end())
       throw BadSetting(parameter, "is missing; expected a number");
     const std::string text = value_text(given->second);
-    const auto number = parse_real(text);
+    const auto number = number_of(text);
     if (!number) throw BadSetting(parameter, fmt::format("found \"{}\"; expected a number", text));
     if (short_name(parameter.name) == "size" && !as_whole(number))
       throw BadSetting(parameter, fmt::format("found {}; expected a whole number", text));

@@ -130,6 +130,15 @@ double Formula::value(const Variables& variables) const {
   return FormulaParser(*this, variables).parse();
 }
 
+std::optional<double> number_of(std::string_view text) {
+  if (const auto plain = parse_number(trimmed(text))) return plain;
+  try {
+    return Formula{std::string(text)}.value({});
+  } catch (const InputError&) {
+    return std::nullopt;
+  }
+}
+
 uint64_t Formula::whole(const Variables& variables, uint64_t most) const {
   const double result = std::ceil(value(variables));
   if (!(result >= 0 && result <= static_cast<double>(most))) {

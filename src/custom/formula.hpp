@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <string>
 
 #include "model/shader_supply.hpp"
@@ -23,5 +24,8 @@ struct Formula {
 
   bool operator==(const Formula& other) const { return text == other.text; }
 };
+
+// The value of a number, or of a formula that has no names.
+std::optional<double> number_of(std::string_view text);
 
 }  // namespace gpubench

@@ -70,8 +70,12 @@ Timing Sampler::timing_of(const Series& series) const {
   }
   const double step_ns = stopwatch_.step_ns();
   timing.summary = summarise(timing.samples, step_ns);
+  // No number of samples can say more than the timer's step, and an outlying round does not move a
+  // median on which half of the samples agree.
+  const Summary& summary = timing.summary;
   timing.precise =
-      timing.summary.margin_ns() <= std::max(policy_.precision * timing.summary.median_ns, step_ns);
+      summary.margin_ns() <= std::max(policy_.precision * summary.median_ns, step_ns) ||
+      (is_spent(series) && summary.q3_ns - summary.q1_ns < 1.5 * step_ns);
   if (series.checked.job->plan().host_finish) timing.host_ns = median(host_ns);
   clock_.judge(timing.clock);
   return timing;

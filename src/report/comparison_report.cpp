@@ -4,38 +4,10 @@
 
 #include <fmt/ranges.h>
 
-#include "report/terminal.hpp"
-#include "results/writer.hpp"
 #include "support/text.hpp"
 
 namespace gpubench {
 namespace {
-
-Document runs_document(std::span<const RunResult> runs, std::span<const Difference> differences) {
-  Document document{Heading{"Runs"}};
-  for (size_t run = 0; run < runs.size(); ++run) {
-    document.emplace_back(Line{
-        fmt::format("{}: {}, {}", run_letter(run), runs[run].file, device_text(runs[run].device))});
-  }
-  if (!differences.empty()) document.emplace_back(Heading{"What differs"});
-  for (const Difference& difference : differences) {
-    std::vector<std::string> parts;
-    parts.reserve(runs.size());
-    for (const std::string& value : difference.values)
-      parts.push_back(run_letter(parts.size()) + " " + value);
-    document.emplace_back(Line{fmt::format("{}: {}", difference.what, fmt::join(parts, "; "))});
-  }
-  return document;
-}
-
-Json runs_json(std::span<const RunResult> runs, std::span<const Difference> differences) {
-  Json json{{"runs", Json::array()}, {"differences", Json::object()}};
-  for (const RunResult& run : runs) {
-    json["runs"].push_back({{"file", run.file}, {"device", device_json(run.device)}});
-  }
-  for (const Difference& each : differences) json["differences"][each.what] = each.values;
-  return json;
-}
 
 // "62.4 us (91%)", or the status; an unsteady time says so.
 std::string time_cell(const CaseResult& result) {
@@ -62,7 +34,8 @@ Cells match_cells(const Comparison& comparison, size_t run) {
     const CaseResult& base = *match.cases.front();
     const CaseResult& other = *match.cases[run];
     std::string name = match.name;
-    if (comparison.best_variants) name += fmt::format(" ({}, {})", base.label, other.label);
+    if (comparison.best_variants || base.id != other.id)
+      name += fmt::format(" ({}, {})", base.label, other.label);
     cells.rows.push_back({name, time_cell(base), time_cell(other), ratio_cell(match.ratios[run])});
     if (!comparison.best_variants) continue;
     const auto after_launch = match.ratios_after_launch[run];
@@ -92,35 +65,53 @@ Json matched_case_json(const CaseResult* result, const std::optional<Ratio>& rat
   return json;
 }
 
-std::vector<std::string> judgement_row(const Judgement& judgement, const Change& change) {
-  return {judgement.id,
-          run_letter(judgement.baseline),
-          time_text(change.base_ns),
-          time_text(change.new_ns),
-          fmt::format("{:+.1f}%", 100 * (change.new_ns / change.base_ns - 1)),
-          fmt::format("{:.1f}%", 100 * change.noise_ns / change.base_ns),
-          fmt::format("{:g}%", 100 * change.threshold),
-          fmt::format("{}{}", name_of(judgement.finding), judgement.fails ? ", FAIL" : "")};
+// The cases for which `applies` holds, the furthest from 1 first, or nothing.
+void add_finding(Document& document, const Comparison& comparison, size_t run,
+                 std::string_view finding, bool (*applies)(const Ratio&)) {
+  std::vector<std::pair<double, std::string>> found;
+  for (const Match& match : comparison.matches) {
+    if (const auto& ratio = match.ratios[run]; ratio && applies(*ratio)) {
+      const double factor = std::max(ratio->value, 1 / ratio->value);
+      found.emplace_back(-factor, fmt::format("{} ({:.2f}x)", match.name, factor));
+    }
+  }
+  std::ranges::sort(found);
+  std::vector<std::string> names;
+  names.reserve(found.size());
+  for (auto& [order, name] : found) names.push_back(std::move(name));
+  document.emplace_back(first_few(fmt::format("{} is {} than A in {} of {}", run_letter(run),
+                                              finding, names.size(), comparison.matches.size()),
+                                  names));
 }
 
-std::string gate_summary(const Gate& gate) {
-  std::vector<std::string> parts;
-  for (size_t finding = 0; finding < kFindingNames.size(); ++finding) {
-    const auto count =
-        std::ranges::count(gate.judgements, static_cast<Finding>(finding), &Judgement::finding);
-    if (count > 0) parts.push_back(fmt::format("{} {}", count, kFindingNames.at(finding)));
+Document verdict_document(std::span<const RunResult> runs, const Comparison& comparison) {
+  std::vector<std::string> names;
+  names.reserve(runs.size());
+  for (const RunResult& run : runs)
+    names.push_back(fmt::format("{} is {}{}", run_letter(names.size()), run.file,
+                                run.is_peer() ? " (CUB)" : ""));
+  Document document{Heading{fmt::format("Verdict, where {}", fmt::join(names, ", "))}};
+  for (size_t run = 0; run < runs.size(); ++run) {
+    std::vector<std::string> wrong;
+    for (const CaseResult& each : runs[run].cases) {
+      if (each.status == Status::kWrong) wrong.push_back(each.id);
+    }
+    if (!wrong.empty())
+      document.emplace_back(
+          first_few(fmt::format("{} is wrong in {}", run_letter(run), wrong.size()), wrong));
   }
-  if (gate.incomplete) parts.emplace_back("the new run is incomplete");
-  const auto failing = std::ranges::count_if(gate.judgements, &Judgement::fails);
-  return fmt::format(
-      "The gate {}{}: {}", gate.passes() ? "passes" : "FAILS",
-      failing > 0 ? fmt::format(" on {} of {} cases", failing, gate.judgements.size()) : "",
-      fmt::join(parts, ", "));
+  for (size_t run = 1; run < runs.size(); ++run) {
+    add_finding(document, comparison, run, "faster",
+                [](const Ratio& ratio) { return ratio.high < 1; });
+    add_finding(document, comparison, run, "slower",
+                [](const Ratio& ratio) { return ratio.low > 1; });
+  }
+  return document;
 }
 
 }  // namespace
 
-Document comparison_document(std::span<const RunResult> runs, const Comparison& comparison) {
+Findings comparison_findings(std::span<const RunResult> runs, const Comparison& comparison) {
   Document document = runs_document(runs, comparison.differences);
   for (size_t run = 1; run < runs.size(); ++run) {
     const std::string letter = run_letter(run);
@@ -141,7 +132,7 @@ Document comparison_document(std::span<const RunResult> runs, const Comparison& 
     document.emplace_back(Heading{"Unmatched"});
     document.emplace_back(std::move(cells));
   }
-  return document;
+  return {verdict_document(runs, comparison), std::move(document)};
 }
 
 Json comparison_json(std::span<const RunResult> runs, const Comparison& comparison) {
@@ -169,67 +160,6 @@ Json comparison_json(std::span<const RunResult> runs, const Comparison& comparis
   json["winners"] = std::move(winners);
   json["unmatched"] = std::move(unmatched);
   json["matches"] = std::move(matches);
-  return json;
-}
-
-Document gate_document(std::span<const RunResult> runs, const Gate& gate) {
-  Document document = runs_document(runs, gate.differences);
-  Cells changes{
-      {{"case", "against", "baseline", "new", "change", "noise", "threshold", "finding"}}};
-  Cells broken{{{"case", "against", "why"}}};
-  Document commands;
-  for (const Judgement& each : gate.judgements) {
-    if (each.finding >= Finding::kBroken)
-      broken.rows.push_back({each.id, run_letter(each.baseline), each.detail});
-    if (each.finding == Finding::kTooNoisy) commands.emplace_back(ShellCommand{each.detail});
-    if (each.finding != Finding::kSame && each.change)
-      changes.rows.push_back(judgement_row(each, *each.change));
-  }
-  Cells added{{{"case", "status"}}};
-  for (const CaseResult* each : gate.not_judged)
-    added.rows.push_back({each->id, std::string(name_of(each->status))});
-
-  for (auto [title, cells] : {std::pair{"Changes", &changes},
-                              {"Wrong or broken", &broken},
-                              {"Not ok in a baseline, so not judged", &added}}) {
-    if (cells->rows.size() == 1) continue;
-    document.emplace_back(Heading{title});
-    document.emplace_back(std::move(*cells));
-  }
-  if (std::ranges::count(gate.judgements, Finding::kShifted, &Judgement::finding) > 0) {
-    document.emplace_back(
-        Line{fmt::format("A shifted case passes: its kernels are unchanged, and an edit to other "
-                         "kernels can move a time by up to {}.",
-                         time_text(kLargestShiftNs))});
-  }
-  if (!commands.empty()) document.emplace_back(Heading{"To measure the noisy cases again"});
-  document.insert(document.end(), commands.begin(), commands.end());
-  document.emplace_back(Heading{gate_summary(gate)});
-  return document;
-}
-
-Json gate_json(std::span<const RunResult> runs, const Gate& gate) {
-  Json cases = Json::array();
-  for (const Judgement& each : gate.judgements) {
-    Json json{{"id", each.id},
-              {"finding", name_of(each.finding)},
-              {"fails", each.fails},
-              {"baseline", runs[each.baseline].file}};
-    if (!each.detail.empty()) json["detail"] = each.detail;
-    if (each.change) {
-      json.update({{"base_ns", each.change->base_ns},
-                   {"new_ns", each.change->new_ns},
-                   {"noise_ns", each.change->noise_ns},
-                   {"threshold_percent", 100 * each.change->threshold}});
-    }
-    cases.push_back(std::move(json));
-  }
-  Json json = runs_json(runs, gate.differences);
-  json["passes"] = gate.passes();
-  json["incomplete"] = gate.incomplete;
-  Json& not_judged = json["not_judged"] = Json::array();
-  for (const CaseResult* each : gate.not_judged) not_judged.push_back(each->id);
-  json["cases"] = std::move(cases);
   return json;
 }
 

@@ -20,11 +20,18 @@ struct ShellCommand {
   std::string text;
 };
 
-struct Cells {
-  std::vector<std::vector<std::string>> rows;  // the first holds the titles
+// A line, and its items below it.
+struct Bullets {
+  std::string text;
+  std::vector<std::string> items;
 };
 
-using Document = std::vector<std::variant<Heading, Line, ShellCommand, Cells>>;
+struct Cells {
+  std::vector<std::vector<std::string>> rows;  // the first holds the titles
+  bool holds_numbers = false;                  // which line up on the right
+};
+
+using Document = std::vector<std::variant<Heading, Line, ShellCommand, Bullets, Cells>>;
 
 std::string as_text(const Document& document);
 std::string as_markdown(const Document& document);

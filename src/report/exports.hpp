@@ -2,6 +2,7 @@
 
 #include <string>
 
+#include "model/primitive.hpp"
 #include "results/result.hpp"
 
 namespace gpubench {
@@ -15,6 +16,6 @@ std::string export_bencher(const RunResult& result);
 // These hold every case.
 std::string export_csv(const RunResult& result);
 std::string export_junit(const RunResult& result);
-std::string export_markdown(const RunResult& result);
+std::string export_markdown(const RunResult& result, const Catalogue& catalogue);
 
 }  // namespace gpubench

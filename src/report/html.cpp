@@ -1,49 +1,46 @@
 #include "report/html.hpp"
 
-#include <fmt/ranges.h>
+#include <re2/re2.h>
 
 #include "config/json.hpp"
 #include "report/terminal.hpp"
-#include "results/ranking.hpp"
+#include "results/sweeps.hpp"
 #include "support/embedded.hpp"
+#include "support/numbers.hpp"
 #include "support/text.hpp"
 
 namespace gpubench {
 namespace {
 
-// The problem's id, without the settings of one role.
-std::string problem_without(ParameterRole role, const CaseResult& result,
-                            const Catalogue& catalogue) {
-  const auto primitive = std::ranges::find(catalogue, result.primitive, &Primitive::name);
-  if (primitive == catalogue.end() || !result.problem.starts_with(result.workload + "/"))
-    return result.problem;
-  auto settings = split(std::string_view(result.problem).substr(result.workload.size() + 1), ',');
-  // Any number of a user's own problem may be its size.
-  if (result.primitive == kCustomPrimitive && role == ParameterRole::kSize)
-    std::erase_if(settings, [](std::string_view text) { return !text.starts_with("seed="); });
-  for (const Parameter* parameter : primitive->parameters) {
-    if (parameter->role != role) continue;
-    const std::string key = fmt::format("{}=", short_name(parameter->name));
-    std::erase_if(settings, [&](std::string_view text) { return text.starts_with(key); });
+// With its sizes as titles have them.
+std::string with_short_sizes(std::string_view description) {
+  static const RE2 grouped(R"((.*?)(\d{1,3}(?:,\d{3})+))");
+  re2::StringPiece rest(description.data(), description.size());
+  std::string text;
+  for (std::string before, number; RE2::Consume(&rest, grouped, &before, &number);) {
+    const auto size = parse_whole(number);
+    text += before + (size ? size_text(*size) : number);
   }
-  if (settings.empty()) return result.workload;
-  return fmt::format("{}/{}", result.workload, fmt::join(settings, ","));
+  return text + std::string(rest.data(), rest.size());
 }
 
-Json page_case(const RankedCase& entry, const Catalogue& catalogue) {
+Json page_case(const RankedCase& entry, const SweepIndex& sweeps, const std::string& about) {
   const CaseResult& result = *entry.result;
+  const SweepPlace& place = sweeps.place_of(result);
   Json json{{"id", result.id},
-            {"workload", result.workload},
             {"problem", result.problem},
-            // Problems that differ only in size belong to one curve.
-            {"family", problem_without(ParameterRole::kSize, result, catalogue)},
-            {"title", problem_without(ParameterRole::kLayout, result, catalogue)},
-            {"about", result.primitive + ", " + result.description},
+            {"title", place.title},
+            {"sweep", place.sweep},
+            {"axis", place.axis},
+            {"size", place.size},
+            {"position", place.position},
+            {"about", about},
+            {"variant", result.variant},
             {"label", result.label},
             {"rank", entry.rank_text()},
             {"verdict", result.verdict()},
             {"reason", result.reason},
-            {"items", result.items},
+            {"work", result.input_fingerprint},
             {"bytes", result.bytes}};
   if (result.ceiling_ns) json["ceiling"] = *result.ceiling_ns;
   if (result.timing) {
@@ -55,14 +52,19 @@ Json page_case(const RankedCase& entry, const Catalogue& catalogue) {
   return json;
 }
 
-std::string page_run(const RunResult& run, const Catalogue& catalogue) {
+std::string page_run(const RunResult& run, const SweepIndex& sweeps) {
   Json cases = Json::array();
   for (const Ranking& ranking : rank_by_problem(run.cases)) {
-    for (const RankedCase& entry : ranking) cases.push_back(page_case(entry, catalogue));
+    const CaseResult& best = *ranking.front().result;
+    const std::string about = best.primitive + ", " + with_short_sizes(best.description);
+    for (const RankedCase& entry : ranking) cases.push_back(page_case(entry, sweeps, about));
   }
   std::string device = run.is_peer() ? "CUB on " + run.device.name : run.device.name;
   if (!run.host.name.empty()) device += fmt::format(" ({})", run.host.name);
   return json_text({{"device", device},
+                    {"model", run.device.name},
+                    {"uuid", run.device.uuid},
+                    {"isPeer", run.is_peer()},
                     {"about", machine_text(run)},
                     {"cache", run.cache()},
                     {"commit", run.tool_commit},
@@ -73,10 +75,15 @@ std::string page_run(const RunResult& run, const Catalogue& catalogue) {
 
 // Without a "<", nothing in the data can end its script element.
 std::string page_data(std::span<const RunResult> runs, const Catalogue& catalogue) {
+  std::vector<const CaseResult*> cases;
+  for (const RunResult& run : runs) {
+    for (const CaseResult& each : run.cases) cases.push_back(&each);
+  }
+  const SweepIndex sweeps(cases, catalogue);
   std::string data = "[";
   for (const RunResult& run : runs) {
     if (&run != runs.data()) data += ',';
-    for (const char letter : page_run(run, catalogue)) {
+    for (const char letter : page_run(run, sweeps)) {
       if (letter == '<') {
         data += "\\u003c";
       } else {
@@ -92,7 +99,9 @@ std::string page_data(std::span<const RunResult> runs, const Catalogue& catalogu
 std::string html_report(std::span<const RunResult> runs, const Catalogue& catalogue) {
   const EmbeddedFiles& page = embedded_page();
   std::string scripts;
-  for (const char* name : {"data.js", "charts.js", "table.js", "main.js"}) scripts += page.at(name);
+  for (const char* name : {"data.js", "view.js", "table.js", "cases.js", "summary.js", "bars.js",
+                           "charts.js", "main.js"})
+    scripts += page.at(name);
   return fmt::format(fmt::runtime(page.at("page.html")), fmt::arg("style", page.at("style.css")),
                      fmt::arg("library", embedded_charts().at("chart.min.js")),
                      fmt::arg("data", page_data(runs, catalogue)), fmt::arg("scripts", scripts));

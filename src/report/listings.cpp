@@ -4,8 +4,8 @@
 #include "base/numeric.hpp"
 #include "report/document.hpp"
 #include "report/exports.hpp"
+#include "report/sweep_table.hpp"
 #include "report/terminal.hpp"
-#include "results/ranking.hpp"
 #include "support/text.hpp"
 
 namespace gpubench {
@@ -126,7 +126,14 @@ std::string export_junit(const RunResult& result) {
   return text + "  </testsuite>\n</testsuites>\n";
 }
 
-std::string export_markdown(const RunResult& result) {
+std::string export_markdown(const RunResult& result, const Catalogue& catalogue) {
+  Document document{Heading{machine_text(result)}, Line{status_counts_text(result)}};
+  for (const SweepRows& rows : sweeps_of(result.cases, catalogue)) {
+    if (!suits_one_table(rows)) continue;
+    document.emplace_back(Heading{sweep_title(rows)});
+    std::ranges::move(sweep_document(rows), std::back_inserter(document));
+  }
+  if (document.size() > 2) document.emplace_back(Heading{"Every case"});
   Cells cells{{{"Workload", "Rank", "Variant", "Median", "GB/s", "Of ceiling", "Verdict"}}};
   for (const Ranking& ranking : rank_by_problem(result.cases)) {
     for (const RankedCase& entry : ranking) {
@@ -136,8 +143,8 @@ std::string export_markdown(const RunResult& result) {
             {"", "", entry.result->variant + ": " + pass, time_text(ns), "", "", ""});
     }
   }
-  return as_markdown(
-      {Heading{machine_text(result)}, Line{status_counts_text(result)}, std::move(cells)});
+  document.emplace_back(std::move(cells));
+  return as_markdown(document);
 }
 
 }  // namespace gpubench

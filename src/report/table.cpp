@@ -3,8 +3,8 @@
 #include <algorithm>
 
 #include "base/numeric.hpp"
+#include "report/sweep_table.hpp"
 #include "report/terminal.hpp"
-#include "results/ranking.hpp"
 #include "support/text.hpp"
 
 namespace gpubench {
@@ -108,20 +108,28 @@ std::string legend_of(const RunResult& result) {
   if (any("unchecked"))
     text += "unchecked: its outputs were not checked against any right answer.\n";
   if (any("unsteady")) text += "unsteady: the device did not hold its peak speed.\n";
-  if (any("noisy")) text += "noisy: the budget ran out before the asked precision.\n";
+  if (any("noisy"))
+    text += "noisy: the times varied too much to reach the precision in budget_ms.\n";
   return text;
 }
 
 }  // namespace
 
-std::string result_table(const RunResult& result, bool colour) {
+std::string result_table(const RunResult& result, const Catalogue& catalogue, TableStyle style) {
+  const bool colour = style.colour;
   std::string text = painted(paragraph(machine_text(result), 0), Tone::kStrong, colour);
   if (result.empty_dispatch_ns) {
     text += fmt::format("{} cache; an empty dispatch takes {}, and nothing is subtracted\n",
                         result.cache(), time_text(*result.empty_dispatch_ns));
   }
-  for (const Ranking& ranking : rank_by_problem(result.cases))
-    text += ranking_text(ranking, colour);
+  for (const SweepRows& rows : sweeps_of(result.cases, catalogue)) {
+    if (!style.ranks_each_size && suits_one_table(rows)) {
+      text += "\n" + painted(paragraph(sweep_title(rows), 0), Tone::kStrong, colour) +
+              as_text(sweep_document(rows));
+      continue;
+    }
+    for (const SweepRow& row : rows) text += ranking_text(row.ranking, colour);
+  }
   return fmt::format("{}\n{}{}\n", text, legend_of(result), status_counts_text(result));
 }
 

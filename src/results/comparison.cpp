@@ -3,11 +3,13 @@
 #include <algorithm>
 #include <cmath>
 #include <functional>
+#include <set>
 #include <unordered_map>
 
 #include <fmt/ranges.h>
 
 #include "measure/policy.hpp"
+#include "results/pairing.hpp"
 #include "results/work.hpp"
 
 namespace gpubench {
@@ -131,6 +133,22 @@ std::string measure_text(const RunResult& run, std::string_view name) {
   return entry != run.measure.values().end() ? value_text(entry->second) : "unset";
 }
 
+void require_same_method(const RunResult& first, const RunResult& second) {
+  const auto require_same = [&](std::string_view what, const std::string& then,
+                                const std::string& now) {
+    if (then == now) return;
+    throw InputError("{} and {} were not measured in the same way: {} is {} and {}", first.file,
+                     second.file, what, then, now);
+  };
+  require_same("the command", first.command, second.command);
+  // The other settings change only how long sampling goes on, or what else is timed.
+  for (const std::string_view name : {"cache", "evict_bytes", "clock_tolerance_percent"}) {
+    // Each type of device has its own default, to suit its caches.
+    if (name == "evict_bytes" && first.device.type != second.device.type) continue;
+    require_same(name, measure_text(first, name), measure_text(second, name));
+  }
+}
+
 std::vector<Difference> differences_between(std::span<const RunResult> runs) {
   using Aspect = std::pair<std::string, std::function<std::string(const RunResult&)>>;
   std::vector<Aspect> aspects{
@@ -169,6 +187,9 @@ Comparison compare_runs(std::span<const RunResult> runs, const Catalogue& catalo
                         .differences = differences_between(runs)};
   Alignment<const CaseResult*> cases(runs.size());
   Alignment<std::vector<std::string>> winners(runs.size());
+  std::set<std::string_view> first_ids;
+  for (const CaseResult& each : runs.front().cases) first_ids.insert(each.id);
+  std::set<std::string_view> contested;  // problems that have several cases in some run
   for (size_t run = 0; run < runs.size(); ++run) {
     for (const Ranking& ranking : rank_by_problem(runs[run].cases)) {
       const CaseResult& best = *ranking.front().result;
@@ -177,13 +198,20 @@ Comparison compare_runs(std::span<const RunResult> runs, const Catalogue& catalo
         continue;
       }
       for (const RankedCase& entry : ranking) {
-        if (entry.rank == 1 && ranking.size() > 1) {
-          winners.at(best.problem, run).push_back(entry.result->label);
-        }
+        if (entry.rank == 1) winners.at(best.problem, run).push_back(entry.result->label);
       }
+      if (ranking.size() > 1) contested.insert(best.problem);
     }
     if (comparison.best_variants) continue;
-    for (const CaseResult& each : runs[run].cases) cases.at(each.id, run) = &each;
+    std::unordered_map<const CaseResult*, const CaseResult*> first_of;
+    for (const CasePair& pair : pair_cases(runs.front(), runs[run])) {
+      if (pair.before != nullptr && !first_ids.contains(pair.id()))
+        first_of[pair.now] = pair.before;
+    }
+    for (const CaseResult& each : runs[run].cases) {
+      const auto first = first_of.find(&each);
+      cases.at(first != first_of.end() ? first->second->id : each.id, run) = &each;
+    }
   }
 
   for (auto& [name, row] : cases.rows) add_row(comparison, name, std::move(row), runs, catalogue);
@@ -191,8 +219,9 @@ Comparison compare_runs(std::span<const RunResult> runs, const Catalogue& catalo
     throw InputError("no case of {} has a match with the same id and the same work in the others",
                      runs.front().file);
   }
-  for (auto& [problem, labels] : winners.rows)
-    comparison.winners.push_back({problem, std::move(labels)});
+  for (auto& [problem, labels] : winners.rows) {
+    if (contested.contains(problem)) comparison.winners.push_back({problem, std::move(labels)});
+  }
   add_means(comparison, runs.size());
   if (!comparison.best_variants) add_kernel_changes(comparison, runs.size());
   return comparison;

@@ -61,6 +61,9 @@ std::string run_letter(size_t index);
 // The value of one key of "measure", or "unset".
 std::string measure_text(const RunResult& run, std::string_view name);
 
+// Throws InputError if the times of the two runs mean different things.
+void require_same_method(const RunResult& first, const RunResult& second);
+
 std::vector<Difference> differences_between(std::span<const RunResult> runs);
 
 // Throws InputError if no case of the first run has a match.

@@ -2,8 +2,8 @@
 
 #include <algorithm>
 #include <cmath>
-#include <unordered_map>
 
+#include "results/pairing.hpp"
 #include "results/work.hpp"
 
 namespace gpubench {
@@ -14,6 +14,8 @@ constexpr double kFalseAlarms = 0.005;
 constexpr double kTimerSteps = 8;
 // A case is too noisy to judge once chance could hide a slowdown of so many thresholds.
 constexpr double kNoisyThresholds = 2;
+// The canaries of an unsteady case may miss a part of what slowed it.
+constexpr double kUnsteadyShare = 0.5;
 
 void check_baseline(const RunResult& base, const RunResult& latest, const GateRules& rules) {
   const auto model = [](const RunResult& run) {
@@ -32,19 +34,7 @@ void check_baseline(const RunResult& base, const RunResult& latest, const GateRu
         "--resume, or run it again",
         base.file);
   }
-  const auto require_same = [&](std::string_view what, const std::string& then,
-                                const std::string& now) {
-    if (then == now) return;
-    throw InputError("{} and {} were not measured in the same way: {} is {} and {}", base.file,
-                     latest.file, what, then, now);
-  };
-  require_same("the command", base.command, latest.command);
-  // The other settings change only how long sampling goes on, or what else is timed.
-  for (const std::string_view name : {"cache", "evict_bytes", "clock_tolerance_percent"}) {
-    // Each type of device has its own default, to suit its caches.
-    if (name == "evict_bytes" && base.device.type != latest.device.type) continue;
-    require_same(name, measure_text(base, name), measure_text(latest, name));
-  }
+  require_same_method(base, latest);
 }
 
 void check_thresholds(std::span<const RunResult> runs, const GateRules& rules) {
@@ -57,21 +47,16 @@ void check_thresholds(std::span<const RunResult> runs, const GateRules& rules) {
   }
 }
 
-std::string shell_word(std::string_view text) {
-  std::string word = "'";
-  for (const char letter : text) word += letter == '\'' ? R"('\'')" : std::string(1, letter);
-  return word + "'";
-}
-
-std::string remeasuring_command(const RunResult& run, std::string_view id) {
-  std::string pattern;
-  for (const char letter : id) {
-    if (std::string_view(R"(\^$.|?*+()[]{})").find(letter) != std::string_view::npos)
-      pattern += '\\';
-    pattern += letter;
-  }
-  return fmt::format("{} run {} --filter {} --set budget_ms=2000", run.tool_name,
-                     shell_word(run.file), shell_word("^" + pattern + "$"));
+// How many times slower the clocks were than at their peak. Beyond twice, a slowdown is taken to be
+// the kernel's, since the slowest canary is far worse than the usual one.
+double clock_slowdown(const ClockEvidence& clock) {
+  constexpr double kMost = 2;
+  const auto factor = [](double slowest_ns, double peak_ns) {
+    return peak_ns > 0 ? slowest_ns / peak_ns : 1;
+  };
+  const double seen = std::max(factor(clock.slowest.shader_ns, clock.peak.shader_ns),
+                               factor(clock.slowest.memory_ns, clock.peak.memory_ns));
+  return clock.steady ? 1 : std::clamp(seen, 1.0, kMost);
 }
 
 double degrees_of_freedom(const Timing& timing) {
@@ -114,7 +99,8 @@ class Judge {
                     now->status == Status::kWrong ? Finding::kWrong : Finding::kBroken);
     }
     if (!was_ok) return std::nullopt;
-    if (before->checked && !now->checked) return broken("was checked, and is now unchecked");
+    if (before->id == now->id && before->checked && !now->checked)
+      return broken("was checked, and is now unchecked");
     if (const auto difference = Work(*now, latest_.device, catalogue_)
                                     .difference_from(Work(*before, base_.device, catalogue_))) {
       return broken("is no longer the same work: " + *difference);
@@ -144,13 +130,20 @@ class Judge {
     const bool steady = before.clock.steady && now.clock.steady;
 
     Judgement judgement{.change = change};
-    if (steady && std::abs(slowdown_ns) > std::max(allowed_ns, change.noise_ns)) {
+    // The part of the change that remains if slow clocks are to blame for all that they can be.
+    const double certain_ns = slowdown_ns > 0
+                                  ? change.new_ns / clock_slowdown(now.clock) - change.base_ns
+                                  : change.base_ns / clock_slowdown(before.clock) - change.new_ns;
+    if (certain_ns >
+        std::max({allowed_ns, change.noise_ns, steady ? 0 : kUnsteadyShare * change.base_ns})) {
       judgement.finding = slowdown_ns > 0 ? Finding::kSlower : Finding::kFaster;
       judgement.fails = slowdown_ns > 0;
     } else if (!steady || change.noise_ns > kNoisyThresholds * visible_ns) {
       judgement.finding = Finding::kTooNoisy;
       judgement.fails = slowdown_ns > allowed_ns;
-      judgement.detail = remeasuring_command(latest_, result.id);
+      judgement.is_baselines_noise =
+          !before.clock.steady ||
+          (now.clock.steady && standard_error(before) > standard_error(now));
     } else if (std::abs(slowdown_ns) > std::max(visible_ns, change.noise_ns)) {
       judgement.finding = Finding::kShifted;
     }
@@ -185,17 +178,15 @@ Gate gate_runs(std::span<const RunResult> runs, const GateRules& rules,
   for (size_t run = 0; run + 1 < runs.size(); ++run) {
     const RunResult& base = runs[run];
     check_baseline(base, latest, rules);
-    std::unordered_map<std::string_view, std::pair<const CaseResult*, const CaseResult*>> pairs;
-    for (const CaseResult& each : base.cases) pairs[each.id].first = &each;
-    for (const CaseResult& each : latest.cases) pairs[each.id].second = &each;
-
     const Judge judge(base, latest, rules, catalogue);
     bool judged_any = false;
-    for (const auto& [id, pair] : pairs) {
-      auto judgement = judge.judge(pair.first, pair.second);
+    for (const CasePair& pair : pair_cases(base, latest)) {
+      auto judgement = judge.judge(pair.before, pair.now);
       if (!judgement) continue;
-      judged_any |= pair.second != nullptr;
+      judged_any |= pair.now != nullptr;
+      const std::string& id = pair.id();
       judgement->id = id;
+      if (pair.before != nullptr && pair.before->id != id) judgement->baseline_id = pair.before->id;
       judgement->baseline = run;
       Judgement& known = worst.try_emplace(id, *judgement).first->second;
       if (badness(*judgement) > badness(known)) known = *std::move(judgement);

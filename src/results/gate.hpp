@@ -43,7 +43,9 @@ struct Judgement {
   Finding finding = Finding::kSame;
   bool fails = false;
   std::optional<Change> change;
-  std::string detail;  // why it is wrong or broken, or the command that measures it again
+  std::string detail;               // why it is wrong or broken
+  std::string baseline_id;          // where that has other options
+  bool is_baselines_noise = false;  // of a case that is too noisy
 };
 
 struct Gate {

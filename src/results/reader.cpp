@@ -241,7 +241,7 @@ RunResult parse_result(std::string_view text, const std::string& file) {
 }
 
 RunResult read_result(const std::string& file) {
-  RunResult result = parse_result(read_file(file, kLargestResultBytes), file);
+  RunResult result = parse_result(read_file(resolve_private_path(file), kLargestResultBytes), file);
   // Comparisons print this, and get published too.
   if (std::filesystem::path(file).has_parent_path()) result.file = private_path(file, "");
   return result;

@@ -36,6 +36,17 @@ Json timed_case(const std::string& workload, const std::string& variant, double 
   return json;
 }
 
+Json sized_case(uint64_t size, const std::string& variant, double median_ns) {
+  Json json = timed_case("s", variant, median_ns);
+  const std::string keys = "/size=" + std::to_string(size);
+  json.update({{"id", "s/" + variant + keys},
+               {"problem", "s" + keys},
+               {"primitive", "scan"},
+               {"params", {{"size", size}}},
+               {"items", size}});
+  return json;
+}
+
 Json failed_case(const std::string& workload, const std::string& variant,
                  const std::string& status) {
   Json json = timed_case(workload, variant, 1);

@@ -11,6 +11,9 @@ inline const std::filesystem::path kVersion1Fixture = kSourceDir / "tests/fixtur
 Json timed_case(const std::string& workload, const std::string& variant, double median_ns,
                 double margin = 0.001);
 
+// One of a sweep of sizes, in the workload "s".
+Json sized_case(uint64_t size, const std::string& variant, double median_ns);
+
 // A case that is wrong, skipped or an error.
 Json failed_case(const std::string& workload, const std::string& variant,
                  const std::string& status);

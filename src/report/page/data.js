@@ -1,6 +1,12 @@
-// The runs, and ways of looking into them. Text from them reaches the page only as textContent.
+// The runs, and ways of looking into them. Text from them reaches the page only as text nodes.
 const element = (id) => document.getElementById(id);
 const runs = JSON.parse(element("data").textContent);
+
+function make(tag, properties, ...children) {
+  const made = Object.assign(document.createElement(tag), properties);
+  made.append(...children);
+  return made;
+}
 
 function groupBy(list, keyOf) {
   const groups = new Map();
@@ -12,36 +18,63 @@ function groupBy(list, keyOf) {
   return groups;
 }
 
-for (const run of runs) {
+function timeText(ns) {
+  const units = ["ns", "\u00B5s", "ms", "s"];
+  let unit = 0;
+  for (; ns >= 1000 && unit + 1 < units.length; ++unit) ns /= 1000;
+  return `${ns.toFixed((ns < 100) + (ns < 10))} ${units[unit]}`;
+}
+
+const ratioText = (ratio, digits = 2) => `${ratio.toFixed(digits)}\u00D7`;
+const shareText = (share) => `${share.toFixed(share < 10 ? 1 : 0)}%`;
+const dateText = (started) => started.replace("T", " ").replace("Z", "");
+const marked = (each, text) => (each.verdict === "ok" ? text : `${text} [${each.verdict}]`);
+const caseText = (each) => `${each.title} / ${each.label}`;
+const isBroken = (each) => each.verdict === "wrong" || each.verdict === "error";
+
+for (const [index, run] of runs.entries()) {
+  run.index = index;
   for (const each of run.cases) {
     each.run = run;
-    if (each.ceiling) {
+    if (each.ceiling && each.median) {
       each.bandwidth = each.bytes / each.median;
       each.share = (100 * each.ceiling) / each.median;
     }
   }
-  run.problems = groupBy(run.cases, (each) => each.problem);
+  run.problems = groupBy(run.cases, (each) => each.problem);  // each with its fastest case first
 }
 
-// Each device's runs, oldest first.
-const devices = groupBy(runs, (run) => run.device);
-for (const series of devices.values()) series.sort((a, b) => a.started.localeCompare(b.started));
-const latestRuns = [...devices.values()].map((series) => series.at(-1));
-
-function scaled(value, step, units) {
-  let unit = 0;
-  for (; value >= step && unit + 1 < units.length; ++unit) value /= step;
-  return `${Number(value.toPrecision(value < 100 ? 3 : 4))}${units[unit]}`;
+// A series holds the runs of one tool on one card with one kind of cache, oldest first.
+const byAge = runs.filter((run) => run.cases.length > 0).sort((a, b) => a.started.localeCompare(b.started));
+const allSeries = [...groupBy(byAge, (run) => JSON.stringify([run.device, run.uuid, run.cache])).values()];
+for (const [index, series] of allSeries.entries()) {
+  const [{ device, uuid, cache }] = series;
+  const alike = allSeries.map(([first]) => first).filter((other) => other.device === device);
+  const cards = [...new Set(alike.map((other) => other.uuid))];
+  const name = [device, cards.length > 1 && `card ${cards.indexOf(uuid) + 1}`,
+    alike.some((other) => other.cache !== cache) && (cache || "not timed")].filter(Boolean).join(", ");
+  for (const [age, run] of series.entries()) {
+    Object.assign(run, { series, seriesName: name, colour: index, previous: series[age - 1] });
+    run.name = series.length > 1 ? `${name}, ${dateText(run.started)}` : name;
+  }
 }
 
-const timeText = (ns) => scaled(ns, 1000, [" ns", " \u00B5s", " ms", " s"]);
-const countText = (count) => scaled(count, 1024, ["", " Ki", " Mi", " Gi"]);
-const marked = (each, text) => (each.verdict === "ok" ? text : `${text} [${each.verdict}]`);
+const newestRuns = allSeries.map((series) => series.at(-1));
+// The newest run of every other series.
+const othersOf = (run) => newestRuns.filter((other) => other.series !== run.series);
+// What a reader most likely wants a run compared with comes first.
+const rivalsOf = (run) =>
+  [run.previous, ...othersOf(run).sort((a, b) => b.isPeer - a.isPeer)].filter(Boolean);
 
-const titles = new Map(runs.flatMap((run) => run.cases.map((each) => [each.problem, each.title])));
-
-// With powers of two as people write them.
-function problemText(problem) {
-  return titles.get(problem).replace(/=(\d{4,})/g, (whole, digits) =>
-    Number.isInteger(Math.log2(digits)) ? `=2^${Math.log2(digits)}` : whole);
+// The case of another run that stands for this one. Tuning changes a variant's options, and a peer
+// has other variants, so the fastest that fits is taken.
+function counterpart(each, run) {
+  const cases = run.problems.get(each.problem) ?? [];
+  if (run.isPeer !== each.run.isPeer) return cases[0];
+  const ofVariant = (all) => all.filter((other) => other.variant === each.variant);
+  const [own, theirs] = [ofVariant(each.run.problems.get(each.problem)), ofVariant(cases)];
+  return theirs.find((other) => other.id === each.id) ??
+    (own.length === 1 || theirs.length === 1 ? theirs[0] : undefined);
 }
+
+const isSameWork = (a, b) => !a.work || !b.work || a.work === b.work;

@@ -1,64 +1,56 @@
-// The table of all cases. It shows a page at a time, so that very many cases stay quick.
-const PAGE_ROWS = 200;
-const COLUMNS = [
-  { title: "Case", value: (each) => each.id },
-  { title: "Device", value: (each) => each.run.device },
-  { title: "Started", value: (each) => each.run.started },
-  { title: "Median", value: (each) => each.median, text: timeText },
-  { title: "GB/s", value: (each) => each.bandwidth, text: (value) => value.toFixed(value < 100 ? 2 : 0) },
-  { title: "Of ceiling", value: (each) => each.share, text: (value) => `${value.toFixed(1)}%` },
-  { title: "Verdict", value: (each) => (each.reason ? `${each.verdict}: ${each.reason}` : each.verdict) },
-];
+// A table that sorts by any column, and shows a page at a time so that very many rows stay quick.
+// A column has a title and the text of a row. It may have a value to sort by, a class and a link.
+const naturalOrder = new Intl.Collator("en", { numeric: true }).compare;
+const pagesShown = new Map();
 
-function makeTable(onChoice) {
-  const cases = runs.flatMap((run) => run.cases);
-  let limit = PAGE_ROWS;
-
-  function rowOf(each) {
-    const row = document.createElement("tr");
-    for (const column of COLUMNS) {
-      const cell = row.insertCell();
-      const value = column.value(each);
-      cell.textContent = value === undefined ? "" : (column.text?.(value) ?? value);
-      if (column.text) cell.className = "number";
-    }
-    row.lastChild.className = each.verdict;
-    row.onclick = () => onChoice(each);
-    return row;
-  }
-
-  function show() {
-    const words = element("filter").value.toLowerCase().split(/\s+/).filter(Boolean);
-    const onlyDoubtful = element("doubtful").checked;
-    const matching = cases.filter((each) => {
-      each.words ??= `${each.id} ${each.run.device} ${each.run.started} ${each.verdict} ${each.reason}`.toLowerCase();
-      return (!onlyDoubtful || each.verdict !== "ok") && words.every((word) => each.words.includes(word));
-    });
-    element("rows").replaceChildren(...matching.slice(0, limit).map(rowOf));
-    element("shown").textContent = `(${matching.length} of ${cases.length})`;
-    element("more").hidden = matching.length <= limit;
-  }
-
-  // Cases without a value come last either way.
-  function sortBy(column, title) {
-    const sign = title.ariaSort === "ascending" ? -1 : 1;
-    for (const other of element("titles").children) other.ariaSort = null;
-    title.ariaSort = sign > 0 ? "ascending" : "descending";
-    cases.sort((left, right) => {
-      const [a, b] = [column.value(left), column.value(right)];
-      if (a === undefined || b === undefined) return (a === undefined) - (b === undefined);
-      return sign * ((a > b) - (a < b));
-    });
-    show();
-  }
-
-  for (const column of COLUMNS) {
-    const title = element("titles").appendChild(document.createElement("th"));
-    title.textContent = column.title;
-    if (column.text) title.className = "number";
-    title.onclick = () => sortBy(column, title);
-  }
-  element("filter").oninput = element("doubtful").onchange = show;
-  element("more").onclick = () => { limit += PAGE_ROWS; show(); };
-  show();
+// Rows without a value come last either way.
+function sortedRows(rows, column, sign) {
+  const valueOf = column.value ?? column.text;
+  const compare = (a, b) => {
+    if (a === undefined || b === undefined) return (a === undefined) - (b === undefined);
+    return sign * (typeof a === "number" ? a - b : naturalOrder(a, b));
+  };
+  return rows.map((row) => [valueOf(row), row]).sort(([a], [b]) => compare(a, b)).map(([, row]) => row);
 }
+
+function tableCell(column, row) {
+  const text = column.text(row) ?? "";
+  const className = `${column.isNumber ? "number" : ""} ${column.tone?.(row) ?? ""}`;
+  const cell = make("td", { className }, column.opens ? caseLink(column.opens(row), text) : text);
+  cell.dataset.title = column.title;
+  return cell;
+}
+
+// The address holds the order under the table's id: a column's title, after a - if it descends.
+function showTable(id, { columns, rows, pageRows, usualOrder, comesFirst = () => false }) {
+  const order = addressKeys().get(id) ?? usualOrder;
+  const sorted = columns.find(({ title }) => order === title || order === `-${title}`);
+  const descends = sorted && order !== sorted.title;
+  const inOrder = sorted ? sortedRows(rows, sorted, descends ? -1 : 1) : rows;
+  const all = [...inOrder.filter(comesFirst), ...inOrder.filter((row) => !comesFirst(row))];
+
+  const titles = columns.map((column, index) => {
+    const onclick = () => changeView({ [id]: column === sorted && !descends ? `-${column.title}` : column.title });
+    const title = make("th", { scope: "col", className: column.isNumber ? "number" : "" },
+      make("button", { type: "button", id: `${id}-by-${index}`, onclick }, column.title));
+    if (column === sorted) title.setAttribute("aria-sort", descends ? "descending" : "ascending");
+    return title;
+  });
+  const pages = pagesShown.get(id) ?? 1;
+  const shown = all.slice(0, pages * pageRows);
+  const showMore = () => {
+    pagesShown.set(id, 4 * pages);
+    dispatchEvent(new Event("hashchange"));
+  };
+  element(id).replaceChildren(
+    make("table", {}, make("thead", {}, make("tr", {}, ...titles)),
+      make("tbody", {}, ...shown.map((row) => make("tr", {}, ...columns.map((column) => tableCell(column, row)))))),
+    make("p", { hidden: shown.length === all.length }, `${shown.length} of ${all.length} rows `,
+      make("button", { type: "button", id: `${id}-more`, onclick: showMore }, "Show more")));
+}
+
+function numberColumn(title, value, textOf) {
+  return { title, value, isNumber: true, text: (row) => (value(row) === undefined ? "" : textOf(value(row))) };
+}
+
+const verdictText = (each) => (each.reason ? `${each.verdict}: ${each.reason}` : each.verdict);
