@@ -22,9 +22,9 @@ function showBars(id, note, rows, leastScale = 0) {
     [make("div", { className: row.isChosen ? "chosen" : "" }, row.label), make("div", {}, ...row.bars.map(barOf))]));
 }
 
-function timeBar(each, bestNs, colour, prefix = "") {
-  if (!each.median) return { text: prefix + verdictText(each), tone: each.verdict };
-  return { value: each.median, colour, text: marked(each, `${prefix}${timeText(each.median)} \u00B7 ${ratioText(each.median / bestNs)}`) };
+function timeBar(each, bestNs, colour, suffix = "") {
+  if (!each.median) return { text: verdictText(each) + suffix, tone: each.verdict };
+  return { value: each.median, colour, text: marked(each, `${timeText(each.median)} \u00B7 ${ratioText(each.median / bestNs)}${suffix}`) };
 }
 
 function showRanked({ chosen }) {
@@ -41,10 +41,11 @@ const runsInView = ({ run, against }) => [...new Set([run, against, ...othersOf(
 
 function showDevices(view) {
   const { chosen } = view;
-  const cases = runsInView(view).flatMap((run) => run.problems.get(chosen.problem) ?? []).filter((each) => isSameWork(each, chosen));
+  const shown = runsInView(view);
+  const cases = shown.flatMap((run) => run.problems.get(chosen.problem) ?? []).filter((each) => isSameWork(each, chosen));
   const bestNs = cases.reduce((best, each) => Math.min(best, each.median ?? best), Infinity);
   const rows = [...groupBy(cases, (each) => each.label)].map(([label, own]) =>
-    ({ label, isChosen: label === chosen.label, bars: own.map((each) => timeBar(each, bestNs, colourAt(each.run.colour), `${each.run.name}: `)) }));
+    ({ label, isChosen: label === chosen.label, bars: own.map((each) => timeBar(each, bestNs, colourAt(shown.indexOf(each.run)), ` \u00B7 ${each.run.name}`)) }));
   showBars("devices", `${chosen.title}. Median times, and their ratios to the best of all.`, cases.some((each) => each.run !== view.run) ? rows : []);
 }
 
@@ -59,7 +60,7 @@ function showShares(view) {
     const bars = cases.map((each) => {
       const alike = cases.filter(({ run }) => run.model === each.run.model && run.cache === each.run.cache);
       const value = (100 * Math.min(...alike.map(({ ceiling }) => ceiling))) / each.median;
-      return { value, colour: colourAt(each.run.colour), text: marked(each, shareText(value) + (shown.length > 1 ? ` \u00B7 ${each.run.name}` : "")) };
+      return { value, colour: colourAt(shown.indexOf(each.run)), text: marked(each, shareText(value) + (shown.length > 1 ? ` \u00B7 ${each.run.name}` : "")) };
     });
     return { label: caseLink(best, best.title), isChosen: best.problem === view.chosen.problem, bars };
   });

@@ -22,7 +22,7 @@ function curve(label, colour, cases, pointOf) {
 }
 
 function drawSizes(view) {
-  const MOST_VARIANTS = 8;
+  const MOST_VARIANTS = 5;
   const { run, chosen } = view;
   const inSweep = (cases) => cases.filter((each) => each.bandwidth && each.sweep === chosen.sweep).sort((a, b) => a.position - b.position);
   const bestOf = (some) => inSweep([...some.problems.values()].map(([best]) => best));
@@ -45,7 +45,7 @@ function drawSizes(view) {
     ticks: { callback: (value) => sizes.get(value) },
   });
   const tooltip = { callbacks: { title: ([item]) => sizes.get(item.parsed.x) } };
-  draw("sizes", `${chosen.sweep}. Triangles are unsteady.`, sizes.size > 1,
+  draw("sizes", `${chosen.sweep}: the fastest variants, and the chosen one. Triangles are unsteady.`, sizes.size > 1,
     { type: "line", data: { datasets }, options: { plugins: { legend, tooltip }, scales: { x, y: axis("GB/s", { beginAtZero: true }) } } });
 }
 
@@ -94,7 +94,7 @@ function drawHistory({ chosen }) {
     .filter((cases) => cases.length > 1);
   const pointOf = (each) => ({ x: dateText(each.run.started), y: each.median ?? null,
     ...(each.median ? { interval: [each.median - each.margin, each.median + each.margin] } : { failure: each.verdict }) });
-  const datasets = histories.map((cases) => curve(cases[0].run.seriesName, colourAt(cases[0].run.colour), cases, pointOf));
+  const datasets = histories.map((cases, index) => curve(cases[0].run.seriesName, colourAt(index), cases, pointOf));
   const points = datasets.flatMap(({ data }) => data);
   const labels = [...new Set(points.map(({ x }) => x))].sort();
   const ends = points.flatMap(({ interval }) => interval ?? []);

@@ -47,14 +47,14 @@ for (const [index, run] of runs.entries()) {
 // A series holds the runs of one tool on one card with one kind of cache, oldest first.
 const byAge = runs.filter((run) => run.cases.length > 0).sort((a, b) => a.started.localeCompare(b.started));
 const allSeries = [...groupBy(byAge, (run) => JSON.stringify([run.device, run.uuid, run.cache])).values()];
-for (const [index, series] of allSeries.entries()) {
+for (const series of allSeries) {
   const [{ device, uuid, cache }] = series;
   const alike = allSeries.map(([first]) => first).filter((other) => other.device === device);
   const cards = [...new Set(alike.map((other) => other.uuid))];
   const name = [device, cards.length > 1 && `card ${cards.indexOf(uuid) + 1}`,
     alike.some((other) => other.cache !== cache) && (cache || "not timed")].filter(Boolean).join(", ");
   for (const [age, run] of series.entries()) {
-    Object.assign(run, { series, seriesName: name, colour: index, previous: series[age - 1] });
+    Object.assign(run, { series, seriesName: name, previous: series[age - 1] });
     run.name = series.length > 1 ? `${name}, ${dateText(run.started)}` : name;
   }
 }
