@@ -15,8 +15,10 @@ TEST_P(Starter, RunsVerifiesAndIsNeverOverwritten) {
   const Outcome run = sandbox.gpubench({"run", config, "--set", "budget_ms=0", "--set",
                                         "checked_runs=0", "--filter", "mine", "-o", "result.json"});
   EXPECT_EQ(run.code, 0) << run.out << run.err;
-  const Outcome sweep = sandbox.gpubench({"verify", config, "--set", "checked_runs=1", "--filter",
-                                          "mine", "--exclude", kLargestSizes});
+  // The segmented starters take a group for each segment, which is slow on a software driver.
+  const std::string slow = kLargestSizes + "|^segmented.*(rounds=[0-9]{5}|items=6553[56])";
+  const Outcome sweep = sandbox.gpubench(
+      {"verify", config, "--set", "checked_runs=1", "--filter", "mine", "--exclude", slow});
   EXPECT_EQ(sweep.code, 0) << sweep.out << sweep.err;
 
   sandbox.write(config, "edited");

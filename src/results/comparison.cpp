@@ -122,6 +122,52 @@ void add_kernel_changes(Comparison& comparison, size_t runs) {
   }
 }
 
+Alignment<const CaseResult*> best_of_each_problem(std::span<const RunResult> runs) {
+  Alignment<const CaseResult*> cases(runs.size());
+  for (size_t run = 0; run < runs.size(); ++run) {
+    for (const Ranking& ranking : rank_by_problem(runs[run].cases))
+      cases.at(ranking.front().result->problem, run) = ranking.front().result;
+  }
+  return cases;
+}
+
+// A case whose id the first run lacks may be a tuned form of one that it has.
+Alignment<const CaseResult*> every_case(std::span<const RunResult> runs) {
+  Alignment<const CaseResult*> cases(runs.size());
+  std::set<std::string_view> first_ids;
+  for (const CaseResult& each : runs.front().cases) first_ids.insert(each.id);
+  for (size_t run = 0; run < runs.size(); ++run) {
+    std::unordered_map<const CaseResult*, std::string> untuned_ids;
+    for (const CasePair& pair : pair_cases(runs.front(), runs[run])) {
+      if (pair.before != nullptr && !first_ids.contains(pair.id()))
+        untuned_ids[pair.now] = pair.before->id;
+    }
+    for (const CaseResult& each : runs[run].cases)
+      cases.at(untuned_ids.try_emplace(&each, each.id).first->second, run) = &each;
+  }
+  return cases;
+}
+
+// Of the problems that have several cases in some run.
+std::vector<Winners> winners_of(std::span<const RunResult> runs) {
+  Alignment<std::vector<std::string>> labels(runs.size());
+  std::set<std::string_view> contested;
+  for (size_t run = 0; run < runs.size(); ++run) {
+    for (const Ranking& ranking : rank_by_problem(runs[run].cases)) {
+      const std::string& problem = ranking.front().result->problem;
+      for (const RankedCase& entry : ranking) {
+        if (entry.rank == 1) labels.at(problem, run).push_back(entry.result->label);
+      }
+      if (ranking.size() > 1) contested.insert(problem);
+    }
+  }
+  std::vector<Winners> winners;
+  for (auto& [problem, row] : labels.rows) {
+    if (contested.contains(problem)) winners.push_back({problem, std::move(row)});
+  }
+  return winners;
+}
+
 }  // namespace
 
 std::string run_letter(size_t index) {
@@ -185,43 +231,14 @@ Comparison compare_runs(std::span<const RunResult> runs, const Catalogue& catalo
   const auto peers = static_cast<size_t>(std::ranges::count_if(runs, &RunResult::is_peer));
   Comparison comparison{.best_variants = peers > 0 && peers < runs.size(),
                         .differences = differences_between(runs)};
-  Alignment<const CaseResult*> cases(runs.size());
-  Alignment<std::vector<std::string>> winners(runs.size());
-  std::set<std::string_view> first_ids;
-  for (const CaseResult& each : runs.front().cases) first_ids.insert(each.id);
-  std::set<std::string_view> contested;  // problems that have several cases in some run
-  for (size_t run = 0; run < runs.size(); ++run) {
-    for (const Ranking& ranking : rank_by_problem(runs[run].cases)) {
-      const CaseResult& best = *ranking.front().result;
-      if (comparison.best_variants) {
-        cases.at(best.problem, run) = &best;
-        continue;
-      }
-      for (const RankedCase& entry : ranking) {
-        if (entry.rank == 1) winners.at(best.problem, run).push_back(entry.result->label);
-      }
-      if (ranking.size() > 1) contested.insert(best.problem);
-    }
-    if (comparison.best_variants) continue;
-    std::unordered_map<const CaseResult*, const CaseResult*> first_of;
-    for (const CasePair& pair : pair_cases(runs.front(), runs[run])) {
-      if (pair.before != nullptr && !first_ids.contains(pair.id()))
-        first_of[pair.now] = pair.before;
-    }
-    for (const CaseResult& each : runs[run].cases) {
-      const auto first = first_of.find(&each);
-      cases.at(first != first_of.end() ? first->second->id : each.id, run) = &each;
-    }
-  }
-
+  Alignment<const CaseResult*> cases =
+      comparison.best_variants ? best_of_each_problem(runs) : every_case(runs);
   for (auto& [name, row] : cases.rows) add_row(comparison, name, std::move(row), runs, catalogue);
   if (comparison.matches.empty()) {
     throw InputError("no case of {} has a match with the same id and the same work in the others",
                      runs.front().file);
   }
-  for (auto& [problem, labels] : winners.rows) {
-    if (contested.contains(problem)) comparison.winners.push_back({problem, std::move(labels)});
-  }
+  if (!comparison.best_variants) comparison.winners = winners_of(runs);
   add_means(comparison, runs.size());
   if (!comparison.best_variants) add_kernel_changes(comparison, runs.size());
   return comparison;
