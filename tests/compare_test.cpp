@@ -84,10 +84,9 @@ TEST_F(Compare, ATunedCaseMeetsTheFastestOfItsVariant) {
 TEST_F(Compare, ASlowdownFarBeyondTheNoiseIsSlowerEvenIfUnsteadyAndMarkdownLeadsWithIt) {
   Json now = timed_case("w", "v", 6.29e5, 0.05);
   now["steady"] = false;
-  EXPECT_THAT(
-      gate(now, {"--format", "markdown"}).out,
-      testing::StartsWith(
-          "### The gate FAILS on 1 of 2 cases: 1 same, 1 slower\n\nslower:\n\n- w/v (+529.0%)\n"));
+  EXPECT_THAT(gate(now, {"--format", "markdown"}).out,
+              testing::StartsWith("### The gate FAILS on 1 of 2 cases. In all: 1 same, 1 "
+                                  "slower\n\nslower:\n\n- w/v (+529.0%)\n"));
 }
 
 TEST_F(Compare, NamesTheWinnersWithTiesAndWhatDiffers) {
@@ -99,8 +98,9 @@ TEST_F(Compare, NamesTheWinnersWithTiesAndWhatDiffers) {
                             second};
   EXPECT_EQ(findings(results).at("winners").at(0).at("variants"),
             Json::parse(R"([["y"], ["x", "y"]])"));
-  EXPECT_THAT(compare(results).out, AllOf(HasSubstr("B Another GPU"), HasSubstr("A cold; B warm"),
-                                          HasSubstr("B differ in 1 cases"), HasSubstr("x = y")));
+  EXPECT_THAT(compare(results).out,
+              AllOf(HasSubstr("B Another GPU"), HasSubstr("A cold; B warm"),
+                    HasSubstr("B differ from A in 1 of 2"), HasSubstr("x = y")));
 }
 
 TEST_F(Compare, SetsTheBestVariantBesideAPeer) {

@@ -154,7 +154,7 @@ TEST(Config, SetTellsASweepFromGroupedThousands) {
       with_workload(R"("primitive": "scan", "size": 9, "variants": "multi-level")");
   for (const std::string number :
        {"16,777,216", "65,536", "32,768", "1,500", "1,048,576", "4,294,967,296", "262,144,2^20"}) {
-    expect_refusal(dry_run(config, {"--set", "size=" + number}), "may group thousands");
+    expect_refusal(dry_run(config, {"--set", "size=" + number}), "one number or a list");
   }
   expect_refusal(dry_run(config, {"--set", "size=16.000"}), R"(found "16.000")");
   for (const auto& [sweep, cases] : std::map<std::string, int>{{"[16,777,216]", 3},

@@ -72,7 +72,8 @@ TEST(GateAdvice, WorksAsPrinted) {
     script += line.starts_with("  gpubench ") ? line + "\n" : "";
   const Outcome again = sandbox.shell({"bash", "-c", script});
   EXPECT_EQ(again.code, 0) << script << again.err;
-  EXPECT_THAT(again.out, AllOf(HasSubstr("The gate passes: 1 faster, 1 same"), HasSubstr(" 4% ")));
+  EXPECT_THAT(again.out,
+              AllOf(HasSubstr("The gate passes. In all: 1 faster, 1 same"), HasSubstr(" 4% ")));
 }
 
 }  // namespace

@@ -36,6 +36,15 @@ TEST_F(Sweeps, AnyNumberTakesAFormulaAndARangeDoubles) {
       ids({1000, 2000}));
   EXPECT_THAT(listed(R"("primitive": "append", "size": 9, "keep": "0.1..3/10 step 0.1")").out,
               HasSubstr("keep=0.3,"));
+  for (const char* set : {"size=[2^2, 2*4]", "size=4,8"})
+    EXPECT_EQ(listed(R"("primitive": "scan", "variants": "single-pass")", {"--set", set}).out,
+              ids({4, 8}));
+  EXPECT_EQ(listed(R"("primitive": "scan", "variants": "single-pass")",
+                   {"--set", "size=min(2^12,9999)", "--filter", "size=2^12$"})
+                .out,
+            ids({4096}));
+  expect_refusal(listed(R"("primitive": "scan")", {"--set", "size=10,240"}),
+                 "one number or a list");
   expect_refusal(sizes(R"("8..4")"), "a rising range");
   expect_refusal(sizes(R"("1..8 step 0")"), "a rising range");
   expect_refusal(sizes(R"("0..8")"), "must start above 0");
@@ -72,7 +81,8 @@ TEST_F(Sweeps, MarkdownNamesEachCrossoverEvenOfTheSlowerVariants) {
             HasSubstr("| 2^10 | 1.00 us | \\*10.0 us | 50.0 us | 90.0 us | wrong |\n| 2^14 |"),
             HasSubstr(
                 "From 2^18 up, early beats middle.\n\nFrom 2^18 up, late beats early and middle."),
-            Not(HasSubstr("best beats")), HasSubstr("middle at 2^10: wrong: its sum is off")));
+            HasSubstr("At every size, best beats early and late and middle."),
+            HasSubstr("middle at 2^10: wrong: its sum is off")));
 }
 
 TEST(SweepTable, ARunPrintsOneTableForEachSweepThatFitsTheTerminal) {
@@ -82,7 +92,7 @@ TEST(SweepTable, ARunPrintsOneTableForEachSweepThatFitsTheTerminal) {
   const std::string out = sandbox.run(workload).out;
   EXPECT_THAT(out, AllOf(HasSubstr("reduce: op=add (reduce)\n  size  ceiling"),
                          HasSubstr("reduce: op=max (reduce)\n"), HasSubstr("\n  2^10 "),
-                         HasSubstr("overtakes"), Not(HasSubstr("vs best")),
+                         HasSubstr(" beats "), Not(HasSubstr("vs best")),
                          Not(testing::ContainsRegex("[^\n]{101}"))));
   EXPECT_THAT(sandbox.run(workload, {"--details", "--filter", "single-pass"}).out,
               HasSubstr("vs best"));

@@ -30,7 +30,8 @@ double quickest_run_ns(Job& job, double limit_ns) {
 // The problem at fractions of its size. The variants share the one that was made last.
 class Trials {
  public:
-  Trials(const Problem& problem, std::vector<const Plan*> plans, Device& device) : problem_(problem), plans_(std::move(plans)), device_(device) {}
+  Trials(const Problem& problem, std::vector<const Plan*> plans, Device& device)
+      : problem_(problem), plans_(std::move(plans)), device_(device) {}
 
   // Nothing if the variant cannot run so small a problem, which says nothing of the real one.
   std::optional<double> time(const CaseSet::Case& each, uint64_t factor, double limit_ns) {

@@ -10,6 +10,14 @@ std::string shortened(const std::string& text) {
   return text.size() <= kLongest ? text : text.substr(0, kLongest) + "...";
 }
 
+// Tables show a size as 2^20, and ids spell it out.
+std::string with_plain_numbers(std::string expression) {
+  for (int power = 40; power >= 0; --power)
+    RE2::GlobalReplace(&expression, fmt::format(R"(=2\^{}\b)", power),
+                       fmt::format("={}", uint64_t{1} << power));
+  return expression;
+}
+
 // Keeps the cases that match, or else those that do not.
 void keep_by_match(const std::function<void(const IdTest&)>& keep_cases, std::string_view option,
                    const std::string& expression, bool keep_matches) {
@@ -17,7 +25,7 @@ void keep_by_match(const std::function<void(const IdTest&)>& keep_cases, std::st
   RE2::Options options(RE2::Quiet);
   options.set_case_sensitive(false);
   options.set_never_capture(true);
-  const RE2 pattern(expression, options);
+  const RE2 pattern(with_plain_numbers(expression), options);
   // An id that is pasted in may hold a + or a bracket, and need not be a regular expression.
   bool is_in_an_id = false;
   bool keeps_any = false;

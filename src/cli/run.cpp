@@ -133,7 +133,8 @@ Action declare_run(CLI::App& command, const Tool& tool) {
   command.add_flag("--details", arguments->details,
                    "Rank each size of a sweep in a table of its own");
   command.add_flag("--resume", arguments->resume,
-                   "Finish the result named by -o, or given as CONFIG, and get past crashes");
+                   "Finish the result named by -o, or given as CONFIG. A case that crashes is "
+                   "marked as an error");
   command.add_option(kAttemptOption, arguments->attempt_folder)->group("");  // hidden
   return [arguments, &tool] { return run(*arguments, tool); };
 }

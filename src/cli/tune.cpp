@@ -34,7 +34,7 @@ std::string tuning_text(const Tuning& tuning) {
     if (before_ns) outcome += fmt::format(", {:.2f}x as fast", *before_ns / *after_ns);
   }
   return text +
-         paragraph(fmt::format("{} as given; of {} candidates, {}{}",
+         paragraph(fmt::format("{} before tuning; of {} candidates, {}{}",
                                before_ns ? time_text(*before_ns) : "no time", tuning.candidates,
                                outcome, tuning.after.is_unsteady() ? " (unsteady)" : ""),
                    2);

@@ -149,7 +149,7 @@ std::optional<CustomPasses> read_custom_passes(Fields& variant) {
   std::ranges::sort(custom.options);
   for (const auto& [name, node] : named_members(variant.take("scratch"))) {
     if (custom.scratch.size() == kMostScratch)
-      node.fail(fmt::format("is one more than {} scratch buffers", kMostScratch));
+      node.fail(fmt::format("too many scratch buffers; the limit is {}", kMostScratch));
     custom.scratch.emplace_back(name, read_formula(node));
   }
   for (const Node& node : at_most(variant.take("zero"), kMostZeroed))

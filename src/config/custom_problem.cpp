@@ -109,7 +109,7 @@ void read_arrays(Fields& workload, CustomSpec& spec) {
       if (std::ranges::count(spec.arrays, name, &ArraySpec::name) > 0)
         node.fail("a buffer has this name too");
       if (spec.arrays.size() == kMostArrays)
-        node.fail(fmt::format("is one more than {} buffers and images", kMostArrays));
+        node.fail(fmt::format("too many buffers and images; the limit is {}", kMostArrays));
       spec.arrays.push_back(read(name, node));
     }
   }

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <bit>
 
+#include <re2/re2.h>
+
 #include "plan/settings.hpp"
 #include "support/text.hpp"
 
@@ -27,8 +29,10 @@ bool is_plainly_a_sweep(Words groups, bool is_whole_list) {
     return std::ranges::all_of(numbers, [&](uint64_t number) { return number % step == 0; });
   };
   if (std::has_single_bit(joined)) return false;
-  return std::ranges::all_of(numbers, std::has_single_bit<uint64_t>) || all_multiples_of(10) ||
-         all_multiples_of(32) || (!is_whole_list && std::ranges::is_sorted(numbers));
+  if (std::ranges::all_of(numbers, std::has_single_bit<uint64_t>)) return true;
+  if (joined % 1024 == 0) return false;  // as 10,240 is
+  return all_multiples_of(10) || all_multiples_of(32) ||
+         (!is_whole_list && std::ranges::is_sorted(numbers));
 }
 
 bool may_group_thousands(std::string_view key, Words words) {
@@ -58,15 +62,20 @@ Json parse_overrides(std::span<const std::string> overrides) {
       throw InputError("--set: found \"{}\"; expected KEY=VALUE", text);
     const std::string key(trimmed(text.substr(0, equals)));
     const std::string_view value = trimmed(text.substr(equals + 1));
-    if (value.starts_with('[') || value.starts_with('{') || value.starts_with('"')) {
+    static const RE2 bare_formulas(R"(\[[^"\[{]*(\^|\*|\.\.)[^"\[{]*\])");
+    if (RE2::FullMatch(std::string(value), bare_formulas)) {
+      members[key] = split(value.substr(1, value.size() - 2), ',');
+    } else if (value.starts_with('[') || value.starts_with('{') || value.starts_with('"')) {
       members[key] = parse_json(value, fmt::format("--set {}", text));
-    } else if (const auto words = split(value, ','); words.size() == 1) {
+    } else if (const auto words = split(value, ',');
+               words.size() == 1 ||
+               (value.ends_with(')') && words.front().find('(') != std::string_view::npos)) {
       members[key] = value;
     } else if (may_group_thousands(key, words)) {
       throw InputError(
-          "--set {}: commas separate the values of a sweep, but these may group thousands; write "
-          "a number without them, or a sweep in brackets: '{}=[1,234]'",
-          text, key);
+          "--set {}: this could be one number or a list; write the number without commas, or the "
+          "list in brackets: '{}=[{}]'",
+          text, key, value);
     } else {
       members[key] = words;
     }

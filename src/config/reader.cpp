@@ -198,9 +198,9 @@ class ConfigReader {
         node.fail(fmt::format("two custom problems are both {}; give each a name of its own",
                               workload.id()));
       if (earlier.given == workload.given) return earlier;
-      node.fail(
-          fmt::format("two files of one name both make {}; give each a workload of its own name",
-                      workload.id()));
+      node.fail(fmt::format(
+          "two files of one name would both have the id {}; give each a workload of its own name",
+          workload.id()));
     }
     try {
       entry.primitive->validate(workload.given);

@@ -23,7 +23,8 @@ class CustomPlanner {
 
   void plan() {
     if (shape_.operation.any_alignment)
-      throw Unsupported("your own kernels get descriptors, which cannot start at any offset");
+      throw Unsupported(
+          "an offset does not work with your own kernels, since a descriptor must be aligned");
     if (planner_.device().features.contains(Feature::kSubgroups)) planner_.require_subgroups();
     take_options();
     plan_limits();
@@ -65,8 +66,9 @@ class CustomPlanner {
     if (padding) {
       limits.padding = std::max<uint64_t>(padding->whole(variables_, kMostPadding), 1);
       if (std::ranges::none_of(shape_.ports, &Port::may_be_padded))
-        throw InputError(R"({}: your own buffers have no identity; round their "count" up)",
-                         padding->origin);
+        throw InputError(
+            R"({}: does not work with your own buffers; round their "count" up instead)",
+            padding->origin);
       if (shape_.operation.count_on_device)
         throw Unsupported("its input cannot be padded, since the count is on the device");
     }

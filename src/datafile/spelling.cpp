@@ -52,7 +52,7 @@ std::variant<Number, std::string_view> parse_cell(std::string_view cell, char se
                                                   bool allows_fractions) {
   if (const auto number = parse_plain(cell, allows_fractions)) return *number;
   auto text = plain_spelling(cell, separator, allows_fractions);
-  if (!text) return "its mark could group thousands or start a fraction";
+  if (!text) return "its . or , could be a decimal point or a thousands separator";
   const size_t sign = text->starts_with('-') ? 1 : 0;
   const bool is_hex = text->compare(sign, 2, "0x") == 0;
   if (is_hex) text->erase(sign, 2);

@@ -30,7 +30,9 @@ class BlockWalk {
     const SPIRType& type = module_.get_type(parent.member_types[index]);
     const size_t first = resource_.scalars.size();
     add(type, base + module_.type_struct_member_offset(parent, index), name.empty() ? "" : path,
-        {module_.has_member_decoration(parent.self, index, spv::DecorationMatrixStride) ? module_.type_struct_member_matrix_stride(parent, index) : 0,
+        {module_.has_member_decoration(parent.self, index, spv::DecorationMatrixStride)
+             ? module_.type_struct_member_matrix_stride(parent, index)
+             : 0,
          module_.has_member_decoration(parent.self, index, spv::DecorationRowMajor)},
         parent.member_types[index]);
     if (name.empty() || in_arrays_ > 0) return;

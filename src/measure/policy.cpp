@@ -34,7 +34,7 @@ const Key<double> kBudget{{
 
 const Key<double> kClockTolerance{{
     .name = "clock_tolerance_percent",
-    .help = "how much slower than at its peak the canary may run",
+    .help = "how far the device may fall below its peak speed before samples are taken again",
     .domain = Real{.most = 1000},
     .fallback = 3.0,
 }};

@@ -93,7 +93,8 @@ struct ProblemShape {
   bool has_check = true;  // of the outputs
 
   void make_room_to_pad(uint64_t elements) {
-    for (Port& port : ports) port.room_to_pad = std::max(port.room_to_pad, port.padding_bytes(elements));
+    for (Port& port : ports)
+      port.room_to_pad = std::max(port.room_to_pad, port.padding_bytes(elements));
   }
 };
 

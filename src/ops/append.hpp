@@ -6,7 +6,7 @@ namespace gpubench {
 
 inline const Key<bool> kByRows{{
     .name = "by_rows",
-    .help = "with per_item: threads write their own inputs' slots, which suits a few each",
+    .help = "each thread fills its own inputs' slots; best when per_item is small",
     .domain = Flag{},
     .tunings = {false, true},
 }};

@@ -30,15 +30,14 @@ inline const Key<uint32_t> kStandbyGroups{{
 
 inline const Key<bool> kOnePass{{
     .name = "one_pass",
-    .help = "where tiles are few, those groups are part of the tiles' own dispatch",
+    .help = "with few tiles, run the standby groups in the tiles' dispatch, not in a second pass",
     .domain = Flag{},
     .tunings = {false, true},
 }};
 
 inline const Key<bool> kAllPost{{
     .name = "all_post",
-    .help =
-        "with two passes: tiles write no pairs themselves, which is quicker if few of them would",
+    .help = "leave all pairs to the second pass; quicker when most tiles have more than own_pairs",
     .domain = Flag{},
     .tunings = {false, true},
 }};

@@ -19,7 +19,7 @@ inline const Key<bool> kStreams{{
 
 inline const Key<bool> kWalks{{
     .name = "walks",
-    .help = "unless groups stream: subgroups walk from end to end, which suits long segments",
+    .help = "without streams: subgroups combine totals only where a segment ends; suits long ones",
     .domain = Flag{},
     .tunings = {false, true},
 }};

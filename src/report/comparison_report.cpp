@@ -28,7 +28,7 @@ Cells match_cells(const Comparison& comparison, size_t run) {
   const std::string letter = run_letter(run);
   Cells cells{{{comparison.best_variants ? "best variant for" : "case", "A (of ceiling)",
                 letter + " (of ceiling)", letter + " / A [95% interval]"}}};
-  if (comparison.best_variants) cells.rows.front().emplace_back("less empty launches");
+  if (comparison.best_variants) cells.rows.front().emplace_back("without launch time");
   for (const Match& match : comparison.matches) {
     if (match.cases[run] == nullptr) continue;
     const CaseResult& base = *match.cases.front();
@@ -72,7 +72,8 @@ void add_finding(Document& document, const Comparison& comparison, size_t run,
   for (const Match& match : comparison.matches) {
     if (const auto& ratio = match.ratios[run]; ratio && applies(*ratio)) {
       const double factor = std::max(ratio->value, 1 / ratio->value);
-      found.emplace_back(-factor, fmt::format("{} ({:.2f}x)", match.name, factor));
+      found.emplace_back(-factor,
+                         fmt::format("{} ({:.{}f}x)", match.name, factor, factor < 1.01 ? 3 : 2));
     }
   }
   std::ranges::sort(found);
@@ -94,11 +95,12 @@ Document verdict_document(std::span<const RunResult> runs, const Comparison& com
   for (size_t run = 0; run < runs.size(); ++run) {
     std::vector<std::string> wrong;
     for (const CaseResult& each : runs[run].cases) {
-      if (each.status == Status::kWrong) wrong.push_back(each.id);
+      if (each.status == Status::kWrong) wrong.push_back(each.id + ": " + each.reason);
     }
     if (!wrong.empty())
-      document.emplace_back(
-          first_few(fmt::format("{} is wrong in {}", run_letter(run), wrong.size()), wrong));
+      document.emplace_back(first_few(fmt::format("{} is wrong in {} of {}", run_letter(run),
+                                                  wrong.size(), runs[run].cases.size()),
+                                      wrong));
   }
   for (size_t run = 1; run < runs.size(); ++run) {
     add_finding(document, comparison, run, "faster",

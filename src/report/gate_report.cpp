@@ -35,7 +35,7 @@ std::string gate_summary(const Gate& gate) {
   if (gate.incomplete) parts.emplace_back("the new run is incomplete");
   const auto failing = std::ranges::count_if(gate.judgements, &Judgement::fails);
   return fmt::format(
-      "The gate {}{}: {}", gate.passes() ? "passes" : "FAILS",
+      "The gate {}{}. In all: {}", gate.passes() ? "passes" : "FAILS",
       failing > 0 ? fmt::format(" on {} of {} cases", failing, gate.judgements.size()) : "",
       fmt::join(parts, ", "));
 }
@@ -83,7 +83,7 @@ Findings gate_findings(std::span<const RunResult> runs, const Gate& gate,
   Cells changes{
       {{"case", "against", "baseline", "new", "change", "noise", "threshold", "finding"}}};
   Cells broken{{{"case", "against", "why"}}};
-  Cells retuned{{{"case", "against", "as"}}};
+  Cells retuned{{{"case", "against", "its case there"}}};
   for (const Judgement& each : gate.judgements) {
     if (each.finding >= Finding::kBroken)
       broken.rows.push_back({each.id, run_letter(each.baseline), each.detail});

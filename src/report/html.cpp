@@ -59,7 +59,7 @@ std::string page_run(const RunResult& run, const SweepIndex& sweeps) {
     const std::string about = best.primitive + ", " + with_short_sizes(best.description);
     for (const RankedCase& entry : ranking) cases.push_back(page_case(entry, sweeps, about));
   }
-  std::string device = run.is_peer() ? "CUB on " + run.device.name : run.device.name;
+  std::string device = run.device_title();
   if (!run.host.name.empty()) device += fmt::format(" ({})", run.host.name);
   return json_text({{"device", device},
                     {"model", run.device.name},

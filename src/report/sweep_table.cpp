@@ -48,18 +48,21 @@ std::string legend_of(const SweepRows& rows) {
                      has_doubts ? "; ~ is noisy, unsteady or suspect" : "");
 }
 
+std::string sizes_text(const SweepRows& rows, const Crossover& stretch) {
+  const std::string& first = rows[stretch.first_row].place.size;
+  if (!stretch.last_row) return stretch.first_row == 0 ? "At every size" : "From " + first + " up";
+  if (stretch.last_row == stretch.first_row) return "At " + first;
+  return fmt::format("From {} to {}", first, rows[*stretch.last_row].place.size);
+}
+
 void add_crossovers(const SweepRows& rows, Document& document) {
   const std::vector<Crossover> crossovers = crossovers_of(rows);
   for (const Crossover& each : crossovers) {
-    std::string sizes = rows[each.first_row].place.size;
-    if (each.last_row && each.last_row != each.first_row)
-      sizes += " to " + rows[*each.last_row].place.size;
-    document.emplace_back(Line{
-        fmt::format("{} {}{}, {} beats {}.", each.last_row == each.first_row ? "At" : "From", sizes,
-                    each.last_row ? "" : " up", each.winner, fmt::join(each.losers, " and "))});
+    document.emplace_back(
+        Line{fmt::format("{}, {} beats {}{}.", sizes_text(rows, each), each.winner,
+                         each.has_ties ? "or ties with " : "", fmt::join(each.losers, " and "))});
   }
-  document.emplace_back(Line{crossovers.empty() ? "No variant overtakes another."
-                                                : "No other variant overtakes another."});
+  if (crossovers.empty()) document.emplace_back(Line{"No variant clearly beats another."});
 }
 
 // A skip often holds for many sizes, and the first stands for them.

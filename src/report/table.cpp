@@ -119,7 +119,7 @@ std::string result_table(const RunResult& result, const Catalogue& catalogue, Ta
   const bool colour = style.colour;
   std::string text = painted(paragraph(machine_text(result), 0), Tone::kStrong, colour);
   if (result.empty_dispatch_ns) {
-    text += fmt::format("{} cache; an empty dispatch takes {}, and nothing is subtracted\n",
+    text += fmt::format("{} cache; an empty dispatch takes {}, which every time below includes\n",
                         result.cache(), time_text(*result.empty_dispatch_ns));
   }
   for (const SweepRows& rows : sweeps_of(result.cases, catalogue)) {

@@ -118,7 +118,9 @@ void add_kernel_changes(Comparison& comparison, size_t runs) {
   if (std::ranges::max(changed) == 0) return;
   Difference& kernels = comparison.differences.emplace_back(Difference{"kernels"});
   for (const size_t count : changed) {
-    kernels.values.push_back(count == 0 ? "as in A" : fmt::format("differ in {} cases", count));
+    kernels.values.push_back(count == 0 ? "the same as A"
+                                        : fmt::format("differ from A in {} of {} cases", count,
+                                                      comparison.matches.size()));
   }
 }
 
@@ -235,8 +237,9 @@ Comparison compare_runs(std::span<const RunResult> runs, const Catalogue& catalo
       comparison.best_variants ? best_of_each_problem(runs) : every_case(runs);
   for (auto& [name, row] : cases.rows) add_row(comparison, name, std::move(row), runs, catalogue);
   if (comparison.matches.empty()) {
-    throw InputError("no case of {} has a match with the same id and the same work in the others",
-                     runs.front().file);
+    throw InputError(
+        "nothing to compare: no case of {} is in the other results with the same id and input",
+        runs.front().file);
   }
   if (!comparison.best_variants) comparison.winners = winners_of(runs);
   add_means(comparison, runs.size());

@@ -26,7 +26,7 @@ void check_baseline(const RunResult& base, const RunResult& latest, const GateRu
   if (model(base) != model(latest) && !rules.across_devices) {
     throw InputError(
         "{} is from {} and {} from {}; gating across device models needs --across-devices",
-        base.file, base.device.name, latest.file, latest.device.name);
+        base.file, base.device_title(), latest.file, latest.device_title());
   }
   if (!base.complete) {
     throw InputError(
@@ -192,7 +192,8 @@ Gate gate_runs(std::span<const RunResult> runs, const GateRules& rules,
       if (badness(*judgement) > badness(known)) known = *std::move(judgement);
     }
     if (!judged_any && latest.complete) {
-      throw InputError("no case of {} has a match that is ok in {}", latest.file, base.file);
+      throw InputError("nothing to gate: no case of {} was ok in the baseline {}", latest.file,
+                       base.file);
     }
   }
 

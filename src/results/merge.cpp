@@ -25,6 +25,16 @@ void require_same_source(const RunResult& first, const RunResult& other) {
   require_same_method(first, other);
 }
 
+void warn_of_replacing(const CaseResult& before, const CaseResult& now, const std::string& file) {
+  if (before.kernel_fingerprint != now.kernel_fingerprint) {
+    log(LogLevel::kWarning, "{} has other kernels in {} than in the case that it replaces", now.id,
+        file);
+  } else if (before.status == Status::kWrong && now.status == Status::kOk) {
+    log(LogLevel::kWarning,
+        "{} was wrong with the same kernels as in {}, so its fault comes and goes", now.id, file);
+  }
+}
+
 // A result's config names files from the result's own folder. The files need not be there.
 // NOLINTNEXTLINE(misc-no-recursion): the parser limits how deep a config nests
 void move_paths(Json& json, bool is_path, const std::filesystem::path& from,
@@ -80,10 +90,7 @@ RunResult merge_results(std::span<const RunResult> runs, const std::filesystem::
     for (const CaseResult& each : run.cases) {
       const auto [known, is_new] = indices.try_emplace(each.id, merged.cases.size());
       CaseResult& place = is_new ? merged.cases.emplace_back() : merged.cases[known->second];
-      if (place.status == Status::kWrong && each.status != Status::kWrong)
-        log(LogLevel::kWarning,
-            "{} was wrong before {}; if its kernel is the same, it is wrong at times", each.id,
-            run.file);
+      if (!is_new) warn_of_replacing(place, each, run.file);
       place = each;
     }
     Json own = parse_json(run.workloads_json, run.file);

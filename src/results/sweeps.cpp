@@ -129,14 +129,18 @@ Leads leads_of(std::span<const Summary* const> first, std::span<const Summary* c
 
 std::vector<Crossover> stretches_in_the_lead(const Leads& leads) {
   std::vector<Crossover> stretches;
-  std::optional<int> leader;  // the last who was ahead
-  size_t last_win = 0;
-  for (size_t row = 0; row < leads.size(); ++row) {
-    const std::optional<int> lead = leads[row];
-    if (lead == 1 && leader && leader != 1) stretches.push_back({row});
-    if (lead == -1 && leader == 1 && !stretches.empty()) stretches.back().last_row = last_win;
-    if (lead == 1) last_win = row;
-    if (!leader || lead.value_or(0) != 0) leader = lead;
+  const auto row_of = [&](auto place) { return static_cast<size_t>(place - leads.begin()); };
+  for (auto first = std::ranges::find(leads, 1); first != leads.end();) {
+    const auto lost = std::find(first, leads.end(), -1);
+    auto end = lost;
+    while (lost != leads.end() && end[-1] != 1) --end;
+    if (first != leads.begin() || lost == leads.end()) {
+      stretches.push_back(
+          {.first_row = row_of(first),
+           .last_row = lost == leads.end() ? std::nullopt : std::optional(row_of(end) - 1),
+           .has_ties = std::find(first, end, 0) != end});
+    }
+    first = std::find(lost, leads.end(), 1);
   }
   return stretches;
 }
@@ -226,17 +230,18 @@ std::vector<Crossover> crossovers_of(const SweepRows& rows) {
           entry != nullptr && entry->result->timing ? &entry->result->timing->summary : nullptr);
     }
   }
-  std::map<std::tuple<size_t, size_t, std::optional<size_t>>, std::vector<std::string>> losers;
+  std::map<std::tuple<size_t, size_t, std::optional<size_t>, bool>, std::vector<std::string>>
+      losers;
   for (size_t winner = 0; winner < labels.size(); ++winner) {
     for (size_t loser = 0; loser < labels.size(); ++loser) {
       for (const Crossover& each : stretches_in_the_lead(leads_of(times[winner], times[loser])))
-        losers[{each.first_row, winner, each.last_row}].push_back(labels[loser]);
+        losers[{each.first_row, winner, each.last_row, each.has_ties}].push_back(labels[loser]);
     }
   }
   std::vector<Crossover> crossovers;
   for (auto& [key, beaten] : losers) {
-    const auto& [first_row, winner, last_row] = key;
-    crossovers.push_back({first_row, last_row, labels[winner], std::move(beaten)});
+    const auto& [first_row, winner, last_row, has_ties] = key;
+    crossovers.push_back({first_row, last_row, has_ties, labels[winner], std::move(beaten)});
   }
   return crossovers;
 }

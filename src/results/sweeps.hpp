@@ -50,15 +50,17 @@ std::vector<SweepRows> sweeps_of(std::span<const CaseResult> cases, const Catalo
 // In the order of the run.
 std::vector<std::string> labels_of(const SweepRows& rows);
 
-// A stretch of rows in which a variant beats others that it did not beat at smaller sizes.
+// A stretch of rows in which a variant is ahead of others.
 struct Crossover {
   size_t first_row = 0;
   std::optional<size_t> last_row;  // unless the others never take the lead again
+  bool has_ties = false;
   std::string winner;
   std::vector<std::string> losers;
 };
 
-// To beat a variant is to be faster, with intervals that do not overlap.
+// To beat a variant is to be faster, with intervals that do not overlap. A lead at the smallest
+// sizes is left out if it is lost, since the next stretch implies it.
 std::vector<Crossover> crossovers_of(const SweepRows& rows);
 
 }  // namespace gpubench

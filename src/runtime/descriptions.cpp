@@ -124,8 +124,10 @@ Settings match_workload(Description& op, const GbKernels& kernels) {
     op.usual = compiled.usual;
   }
   if (nearest == nullptr) {
-    throw NotCompiled("the kernels were compiled from a config that has no workload with just {}",
-                      workload_text(op));
+    throw NotCompiled(
+        "no compiled kernel matches; add a workload with exactly {} to the config, and compile "
+        "again",
+        workload_text(op));
   }
   return options_in(*nearest, op.operation);
 }

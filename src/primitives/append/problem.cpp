@@ -203,7 +203,7 @@ std::unique_ptr<Problem> AppendProblem::with_fewer_inputs(uint64_t factor) const
 
 Primitive append_primitive() {
   return {.name = "append",
-          .help = "packs the u32 inputs that pass a test behind a counter",
+          .help = "stream compaction: writes the u32 inputs that pass a test, and counts them",
           .parameters = with_value_file({&kSize, &kKeep, &kSelect, &kEmit, &kPerItem, &kVarying,
                                          &kIndirectGroupsOf, &kOrdered, &kCapacity, &kSeed}),
           .validate = validate_as<AppendProblem>,

@@ -50,7 +50,8 @@ void dispatch_level(Planner& planner, std::string label, std::string source, con
 
 SkipReason shifts_its_input(const Settings& settings) {
   if (!settings.get(kInPlace) || settings.get(kMode) != Mode::kExclusive) return std::nullopt;
-  return "its exclusive form reads an element of the tile before, which is gone when in place";
+  return "it cannot do an exclusive scan in place, since it reads an input that another tile "
+         "overwrites";
 }
 
 void plan_multi_level(const ProblemShape& shape, Planner& planner) {
