@@ -279,7 +279,7 @@ TEST_F(Gating, ANoisyCaseIsNamedWithItsCommandAndJudgedByItsMedian) {
   const Outcome within = gate(timed_case("w", "v", 1.02e5, 0.2));
   EXPECT_EQ(within.code, 0);
   EXPECT_THAT(within.out,
-              AllOf(HasSubstr("too noisy"), HasSubstr("gpubench run '2.json' --filter '^w/v$'")));
+              AllOf(HasSubstr("too noisy"), HasSubstr("-o 2-again.json --filter '^(w/v)$'")));
   EXPECT_EQ(gate(timed_case("w", "v", 1.05e5, 0.2)).code, 1);
 }
 

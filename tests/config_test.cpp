@@ -194,7 +194,7 @@ TEST(CommandLine, TakesAPastedIdAndNamesCommonSlips) {
   const Sandbox sandbox;
   const std::string id = "instances/balanced/counts=540+340+299+689+229+770+8,rounds=100";
   EXPECT_EQ(sandbox.gpubench({"run", "quick", "--dry-run", "--filter", id}).out, id + "\n");
-  expect_refusal(sandbox.gpubench({"run", "quick", "--set", "size=1,000"}), "commas separate");
+  expect_refusal(sandbox.gpubench({"run", "quick", "--set", "size=1,000"}), "one number or a list");
   expect_refusal(sandbox.gpubench({"verfy"}), "did you mean \"verify\"");
 }
 

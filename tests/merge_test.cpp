@@ -32,12 +32,12 @@ TEST(MergedResult, RunsAsAConfigFromAnotherFolder) {
   const Sandbox sandbox;
   ASSERT_EQ(sandbox.gpubench({"init", "reduce", "-o", "own"}).code, 0);
   for (const std::string file : {"a.json", "b/b.json"}) {
-    ASSERT_EQ(
-        sandbox
-            .gpubench({"run", "own/reduce.json", "--set", "size=99", "--set", "budget_ms=0",
-                       "--filter", file == "a.json" ? "mine" : "mine|single-pass", "-o", file})
-            .code,
-        0);
+    ASSERT_EQ(sandbox
+                  .gpubench({"run", "own/reduce.json", "--set", "size=99", "--set", "budget_ms=0",
+                             "--set", "checked_runs=0", "--filter",
+                             file == "a.json" ? "mine" : "mine|single-pass", "-o", file})
+                  .code,
+              0);
   }
   ASSERT_EQ(sandbox.gpubench({"merge", "a.json", "b/b.json", "-o", "c/d/m.json"}).code, 0);
   const Outcome listed = sandbox.gpubench({"run", "c/d/m.json", "--dry-run"});

@@ -81,7 +81,8 @@ TEST_F(Sweeps, MarkdownNamesEachCrossoverEvenOfTheSlowerVariants) {
             HasSubstr("| 2^10 | 1.00 us | \\*10.0 us | 50.0 us | 90.0 us | wrong |\n| 2^14 |"),
             HasSubstr(
                 "From 2^18 up, early beats middle.\n\nFrom 2^18 up, late beats early and middle."),
-            HasSubstr("At every size, best beats early and late and middle."),
+            HasSubstr("At every size, best beats early and late."),
+            HasSubstr("At 2^14, middle beats early and late."),
             HasSubstr("middle at 2^10: wrong: its sum is off")));
 }
 

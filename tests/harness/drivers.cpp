@@ -12,8 +12,8 @@ Environment Driver::environment() const {
           {"VK_INSTANCE_LAYERS", "VK_LAYER_KHRONOS_validation"},
           {"VK_LAYER_ENABLES", "VK_VALIDATION_FEATURE_ENABLE_SYNCHRONIZATION_VALIDATION_EXT"},
           {"LP_NATIVE_VECTOR_WIDTH", std::to_string(32 * lanes)},
-          // lavapipe's cache ignores the width.
-          {"MESA_SHADER_CACHE_DISABLE", "true"}};
+          // lavapipe's cache ignores the width, so each has its own.
+          {"MESA_SHADER_CACHE_DIR", BINARY_DIR "/shader-cache-" + name}};
 }
 
 Driver lavapipe(uint32_t lanes) {
