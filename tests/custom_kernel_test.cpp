@@ -16,7 +16,8 @@ TEST_P(Starter, RunsVerifiesAndIsNeverOverwritten) {
                                         "checked_runs=0", "--filter", "mine", "-o", "result.json"});
   EXPECT_EQ(run.code, 0) << run.out << run.err;
   // The segmented starters take a group for each segment, which is slow on a software driver.
-  const std::string slow = kLargestSizes + "|^segmented.*(rounds=[0-9]{5}|items=[0-9]{5}|counts=[0-9]{6})";
+  const std::string slow =
+      kLargestSizes + "|^segmented.*(rounds=[0-9]{5}|items=[0-9]{5}|counts=[0-9]{6})";
   const Outcome sweep = sandbox.gpubench(
       {"verify", config, "--set", "checked_runs=1", "--filter", "mine", "--exclude", slow});
   EXPECT_EQ(sweep.code, 0) << sweep.out << sweep.err;

@@ -46,7 +46,7 @@ TEST(MergedResult, RunsAsAConfigFromAnotherFolder) {
 }
 
 TEST(GateAdvice, WorksAsPrinted) {
-  Sandbox sandbox;
+  const Sandbox sandbox;
   const std::string workload =
       R"-({"name": "it's (w)", "primitive": "scan", "size": [5, 6], "variants": "single-pass"})-";
   ASSERT_EQ(sandbox.run(workload).code, 0);

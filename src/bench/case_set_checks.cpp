@@ -57,7 +57,7 @@ Fault CaseSet::judged_run(Case& each) {
     throw Unsupported("it is checked against {}, which is wrong: {}", reference->variant->name,
                       *reference_fault_);
   }
-  const Fault fault = workspace_->checked_run(*each.job);
+  Fault fault = workspace_->checked_run(*each.job);
   if (reference_fault_ || !fault) return reference_fault_;
   if (!is_reference) return fault;
   return R"(it differs from its own earlier run, so no variant can be checked against it; if its order or )"

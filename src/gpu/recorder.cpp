@@ -86,6 +86,7 @@ class Recorder {
   void bind_resources(const VulkanPipeline& pipeline,
                       std::span<const command::Descriptor> descriptors) const {
     std::vector<vk::DescriptorSet> sets;
+    sets.reserve(pipeline.set_layouts.size());
     for (const vk::raii::DescriptorSetLayout& layout : pipeline.set_layouts) {
       sets.push_back(target_.device
                          .allocateDescriptorSets({.descriptorPool = target_.descriptors,
