@@ -173,6 +173,8 @@ def known_survivors() -> set[str]:
 
 def chosen_mutants(share: float, seed: int, pattern: str) -> list[Mutant]:
     configs = sorted([*STARTERS.glob("*.json"), *PLAIN.glob("*.json")])
+    # That kernel is its own reference, so a change to it changes the right answer too.
+    configs.remove(STARTERS / "custom.json")
     files = [(config, config.with_suffix(".comp")) for config in configs]
     files.append((PLAIN / "scan-f32-add.json", PLAIN / "scan_group.glsl"))
     mutants = [each for config, file in files for each in mutants_of(config, file)
