@@ -5,6 +5,7 @@
 
 #include "base/numeric.hpp"
 #include "config/json.hpp"
+#include "custom/custom_passes.hpp"
 #include "custom/custom_spec.hpp"
 #include "model/image.hpp"
 #include "support/text.hpp"
@@ -109,16 +110,13 @@ class Starter {
   }
 
  private:
-  static constexpr std::array<std::string_view, 3> kAxes{"width", "height", "depth"};
-
   [[nodiscard]] std::string element_count() const {
     return dimensions_ == 1
                ? "size"
-               : fmt::format("{}", fmt::join(std::span(kAxes).first(dimensions_), " * "));
+               : fmt::format("{}", fmt::join(std::span(kExtentKeys).first(dimensions_), " * "));
   }
 
   [[nodiscard]] Lines variant(const Kernel& kernel) const {
-    constexpr std::array kGroups{"groups", "groups_y", "groups_z"};
     Lines lines;
     lines.add("variant", R"("mine")");
     lines.add("kernel", json_text(kernel.source));
@@ -146,8 +144,9 @@ class Starter {
     lines.add_object("uniforms", uniforms_, 6);
     for (size_t axis = 0; axis < dimensions_; ++axis) {
       const std::string groups = fmt::format(
-          "ceil({} / {})", dimensions_ == 1 ? "size" : kAxes.at(axis), group_size.at(axis));
-      lines.add(kGroups.at(axis), json_text(groups), "GUESS: a thread for each element");
+          "ceil({} / {})", dimensions_ == 1 ? "size" : kExtentKeys.at(axis), group_size.at(axis));
+      lines.add(std::string(kGroupKeys.at(axis)), json_text(groups),
+                "GUESS: a thread for each element");
     }
     return lines;
   }
@@ -171,7 +170,7 @@ class Starter {
     Json json{{"format", resource.format.empty()
                              ? kUsualFormats.at(static_cast<size_t>(resource.element.kind))
                              : resource.format}};
-    for (const std::string_view axis : std::span(kAxes).first(resource.dimensions))
+    for (const std::string_view axis : std::span(kExtentKeys).first(resource.dimensions))
       json[axis] = axis;
     return json;
   }
@@ -202,7 +201,7 @@ class Starter {
     const auto add = [&](const std::string& key, std::span<const BlockScalar> scalars) {
       if (std::ranges::none_of(scalars, &BlockScalar::is_used) || !taken_.insert("." + key).second)
         return;
-      const auto axes = std::span(kAxes).first(dimensions_);
+      const auto axes = std::span(kExtentKeys).first(dimensions_);
       const bool is_number = dimensions_ == 1 ? key == "size" : std::ranges::count(axes, key) > 0;
       const std::string type = scalars.front().type.name();
       uniforms_.add(key, json_text(is_number ? std::string_view(key) : kToFillIn),

@@ -80,13 +80,13 @@ Value read_number_or_name(const Node& node, NumberOrName kind) {
            letter == '+';
   };
   // The compiler works out a macro such as 1+2 by itself.
-  if (const auto value = number_of(text);
-      value && kind.is_macro && !std::ranges::all_of(text, fits)) {
+  const bool is_plain = std::ranges::all_of(text, fits);
+  if (const auto value = kind.is_macro && !is_plain ? number_of(text) : std::nullopt) {
     if (const auto whole = as_whole(value)) return *whole;
     return fmt::to_string(*value);
   }
   if (json.is_structured() || json.is_null() || text.empty() || text.size() > kLongest ||
-      !std::ranges::all_of(text, fits)) {
+      !is_plain) {
     node.expected(domain_text(kind));
   }
   return text;
