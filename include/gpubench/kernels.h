@@ -5,7 +5,7 @@
 #include <gpubench/ops.h>
 
 /* Kernels work only with the version of the library that compiled them. */
-#define GB_KERNELS_VERSION 1
+#define GB_KERNELS_VERSION 2
 
 /* An option of the tuned variant, such as "group_size". */
 typedef struct GbOption {

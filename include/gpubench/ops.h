@@ -1,4 +1,4 @@
-/* Scans, reductions, compaction and expansion for any Vulkan 1.2 program, from C99 or C++.
+/* Scans, reductions, sorts, compaction and more for any Vulkan 1.2 program, from C99 or C++.
  *
  *   1. At build time, name your operations in a config. CMake's gpubench_add_kernels, or the
  * command `gpubench compile`, turns it into a GbKernels.
@@ -78,7 +78,19 @@ typedef enum GbPrimitive {
    * offsets[s + 1]. The offsets start at 0, never fall, and end at the count. */
   GB_SEGMENTED_SCAN,
   /* target[s] is the total of segment s. */
-  GB_SEGMENTED_REDUCE
+  GB_SEGMENTED_REDUCE,
+  /* The stable sort of the keys in source, each with its element of payload if there is one. The
+   * two zeros of a float are equal, and NaNs go by their bits. No type needs a feature. */
+  GB_SORT,
+  /* target[b] is the number of uint32_t inputs that equal b. Those past the last bin are ignored.
+   */
+  GB_HISTOGRAM,
+  /* For each run r of adjacent equal keys: run_keys[r] is its key, and target[r] the total of its
+   * elements of source. The number of runs goes to total. */
+  GB_REDUCE_BY_KEY,
+  /* For each run r of adjacent equal uint32_t inputs: run_keys[r] is its value, run_starts[r] its
+   * first index and target[r] its length. The number of runs goes to total. */
+  GB_RUN_LENGTH
 } GbPrimitive;
 
 typedef enum GbType { GB_U32, GB_I32, GB_F32, GB_U64, GB_F64 } GbType;
@@ -114,11 +126,13 @@ typedef enum GbFlagBits {
   /* "offset": 1. Source and target may start at any element. Otherwise they need 16 bytes. */
   GB_ANY_ALIGNMENT = 1 << 7,
   /* "in_place": true. The target of a scan may be its source. */
-  GB_IN_PLACE = 1 << 8
+  GB_IN_PLACE = 1 << 8,
+  /* "descending": true. GB_SORT puts the greatest key first. */
+  GB_DESCENDING = 1 << 9
 } GbFlagBits;
 
-/* Leave what a primitive does not use as 0. The first six members must match a workload of the
- * config. The sizes need not: where several workloads match, the nearest in size is used. */
+/* Leave what a primitive does not use as 0. It must match a workload of the config, but for
+ * keep_below, the maximums and the capacity: of several that match, the nearest in size is used. */
 typedef struct GbDescription {
   GbPrimitive primitive;
   GbType type;
@@ -128,9 +142,13 @@ typedef struct GbDescription {
   uint32_t indirect_groups_of; /* GB_APPEND: also write a dispatch, a group for so many outputs */
   uint32_t max_count;          /* the most inputs that it will ever see, up to 2^30 */
   uint32_t max_segments;       /* up to 2^28 */
-  uint32_t capacity;   /* slots in the target of GB_APPEND or GB_EXPAND. Further outputs are counted
-                          in the total, and not written */
-  uint32_t keep_below; /* GB_APPEND without flags: less than 2^31 */
+  uint32_t capacity;      /* slots for appended inputs, pairs or runs. Further outputs are counted
+                             in the total, and not written */
+  uint32_t keep_below;    /* GB_APPEND without flags: less than 2^31 */
+  uint32_t payload_bytes; /* GB_SORT: 0, 4 or 8 for each key */
+  uint32_t begin_bit;     /* GB_SORT compares only the bits from this one ... */
+  uint32_t end_bit;       /* ... up to this one; 0 means the key's width */
+  uint32_t bins;          /* GB_HISTOGRAM: up to 2^24 */
 } GbDescription;
 
 /* Each address that the operation uses must lie in a buffer, even for a count of 0. No byte outside
@@ -151,6 +169,11 @@ typedef struct GbArguments {
    * maximum counts as the maximum. */
   VkDeviceAddress count_address;
   VkDeviceAddress segments_address;
+  VkDeviceAddress payload; /* GB_SORT reads this, and writes the next */
+  VkDeviceAddress target_payload;
+  VkDeviceAddress keys;       /* GB_REDUCE_BY_KEY: a uint32_t for each input */
+  VkDeviceAddress run_keys;   /* a uint32_t for each run */
+  VkDeviceAddress run_starts; /* the same, for GB_RUN_LENGTH */
 } GbArguments;
 
 typedef struct GbKernels GbKernels;

@@ -31,6 +31,9 @@ shared uint s_ticket;
 #ifndef GB_LOOK_BACK_SLOT_WORDS
 #define GB_LOOK_BACK_SLOT_WORDS 32
 #endif
+#ifndef WRITTEN_SLOT_WORDS
+#define WRITTEN_SLOT_WORDS (IN_PLACE != 0 ? 8 : 4)
+#endif
 #ifndef USED_SLOTS
 #define USED_SLOTS (tile_count - 1)  // nobody reads the last tile's
 #define MOST_SLOTS args.slot_count
@@ -50,7 +53,7 @@ layout(buffer_reference, buffer_reference_align = 8) buffer WordPairs { uint64_t
 // A slot that fewer tiles have left unwritten would read as current once its run's number came
 // round again. So each run zeroes a share of the unused slots.
 void clear_unused_slots(uint run) {
-  const uint words = min(GB_LOOK_BACK_SLOT_WORDS, IN_PLACE != 0 ? 8 : 4);
+  const uint words = min(GB_LOOK_BACK_SLOT_WORDS, WRITTEN_SLOT_WORDS);
   const uint unused = USED_SLOTS;
   [[dont_unroll]] for (uint slot = unused + (run - unused) % CLEARING_PERIOD; slot < MOST_SLOTS;
                        slot += CLEARING_PERIOD) {

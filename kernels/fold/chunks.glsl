@@ -56,20 +56,6 @@ bool lies_within(uint chunk, uint begin, uint end) {
   return chunk * CHUNK_SIZE >= begin && chunk < end / CHUNK_SIZE;
 }
 
-// Reads a chunk that may reach outside the positions [begin, end), which count as the identity.
-Chunk load_clipped(uint chunk, uint begin, uint end) {
-  Chunk values = Chunk(fold_identity());
-  if (lies_within(chunk, begin, end)) {
-    values = source_chunk(chunk);
-  } else {
-    [[unroll]] for (uint i = 0; i < CHUNK_SIZE; ++i) {
-      const uint position = chunk * CHUNK_SIZE + i;
-      if (position >= begin && position < end) values[i] = source_at(position);
-    }
-  }
-  return values;
-}
-
 // For a target with no shift.
 void store_clipped(uint chunk, uint begin, uint end, Chunk values) {
   if (lies_within(chunk, begin, end)) {

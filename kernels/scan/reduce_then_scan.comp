@@ -4,7 +4,7 @@
 #version 460
 #include "dispatch/kernel.glsl"
 #include "fold/chunks.glsl"
-#include "scan/tile.glsl"
+#include "scan/scan_rows.glsl"
 
 void main() {
   if (is_spare_group()) return;

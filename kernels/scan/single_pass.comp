@@ -5,7 +5,7 @@
 #include "dispatch/kernel.glsl"
 #include "dispatch/tiles.glsl"
 #include "fold/chunks.glsl"
-#include "scan/tile.glsl"
+#include "scan/scan_rows.glsl"
 
 uint tiles_needed() { return divide_up(chunk_count(), TILE_CHUNKS); }
 

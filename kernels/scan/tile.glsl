@@ -40,9 +40,9 @@ void load_tile(uint tile) {
   }
 }
 
-// Returns what precedes this subgroup within the tile. It holds a barrier.
-VALUE total_tile(uint tile, out VALUE tile_total) {
-  // Only the first chunks of a scan can hold what lies before its start.
+// Puts the rows in scan order, with the identity for whatever lies before the scan's start.
+void prepare_rows(uint tile) {
+  // Only the first chunks of a scan can hold any of that.
   const uint leading_chunks = BACKWARD != 0 ? 1 : ANY_ALIGNMENT * CHUNKS_PER_LINE;
   [[unroll]] for (uint row = 0; row < ROWS; ++row) {
     if (row * GB_LANES < leading_chunks) {
@@ -51,55 +51,4 @@ VALUE total_tile(uint tile, out VALUE tile_total) {
     }
     tile_rows[row] = oriented(tile_rows[row]);
   }
-  // Scanned in place, a chunk holds its own total and needs no further register for it.
-  VALUE total = fold_identity();
-  [[unroll]] for (uint row = 0; row < ROWS; ++row) {
-    [[unroll]] for (uint i = 1; i < CHUNK_SIZE; ++i) {
-      tile_rows[row][i] = fold_combine(tile_rows[row][i - 1], tile_rows[row][i]);
-    }
-    total = fold_combine(total, tile_rows[row][CHUNK_SIZE - 1]);
-  }
-  return fold_across_subgroups(fold_whole_reduce(total), tile_total);
-}
-
-// Finishes the scan of the subgroup's next row, and moves `carry` past it.
-Chunk scan_row(Chunk scanned, inout VALUE carry) {
-  const VALUE before = fold_combine(carry, fold_whole_exclusive(scanned[CHUNK_SIZE - 1]));
-  carry = gb_read_lane(fold_combine(before, scanned[CHUNK_SIZE - 1]), GB_LANES - 1);
-  Chunk result = Chunk(before);
-  [[unroll]] for (uint i = EXCLUSIVE; i < CHUNK_SIZE; ++i) {
-    result[i] = fold_combine(before, scanned[i - EXCLUSIVE]);
-  }
-  return oriented(result);
-}
-
-// Whether the tile holds the source's first cache line, of which it may own only a part.
-bool holds_first_line(uint tile) {
-  return BACKWARD != 0 ? (tile + 1) * TILE_CHUNKS + CHUNKS_PER_LINE > chunk_count() : tile == 0;
-}
-
-// `carry` is everything that precedes this subgroup's part of the tile.
-void store_scanned_tile(uint tile, VALUE carry) {
-#if ANY_ALIGNMENT
-  if (holds_first_line(tile) || target_shift() != 0) {
-    [[unroll]] for (uint row = 0; row < ROWS; ++row) {
-      const Chunk values = scan_row(tile_rows[row], carry);
-      store_row(in_memory(chunk_of(tile, row)), 1 - 2 * BACKWARD, source_begin(), source_end(), values);
-    }
-    return;
-  }
-#endif
-  OutChunks target = OutChunks(lowest_row(target_origin(), tile));
-  // The partial chunk is set aside, which keeps the rows free of branches.
-  const uint partial_chunk = source_end() / CHUNK_SIZE;
-  bool has_partial = false;
-  Chunk partial = Chunk(0);
-  [[unroll]] for (uint row = 0; row < ROWS; ++row) {
-    const uint chunk = in_memory(chunk_of(tile, row));
-    const Chunk values = scan_row(tile_rows[row], carry);
-    if (chunk < partial_chunk) target.at[above_lowest(row)] = values;
-    if (row == 0 || chunk == partial_chunk) partial = values;
-    has_partial = has_partial || chunk == partial_chunk;
-  }
-  if (has_partial) store_clipped(partial_chunk, 0, source_end(), partial);
 }

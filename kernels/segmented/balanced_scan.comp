@@ -1,41 +1,101 @@
-// Scans every segment, a tile of the merge path for each group. Look-back brings in the part of a
-// segment that lies in earlier tiles, and stops at the tile where it starts. The calls hold the
-// barriers.
+// Scans every segment, a tile of elements for each group. The segments' starts are bits in shared
+// memory: an earlier pass has stored them (STORED_STARTS), or the group finds them in the offsets
+// while its elements load. Look-back brings in the part of a segment that lies in earlier tiles, and
+// stops at the tile where it starts. A barrier completes the bits, and the calls hold the others.
 #version 460
 #include "dispatch/kernel.glsl"
 #include "dispatch/tiles.glsl"
 #include "fold/chunks.glsl"
-#include "segmented/scan_tile.glsl"
+#include "scan/tile.glsl"
+#include "scan/store_tile.glsl"
+#define MARKED_POSITIONS (GROUP_SIZE * ITEMS_PER_THREAD)
+#include "segmented/marks.glsl"
+#include "segmented/scan_rows.glsl"
 
-void store_scanned(Extent extent, VALUE carry) {
-  [[unroll]] for (uint row = 0; row < ROWS; ++row) {
-    const uint starts = starts_in(row);
-    VALUE running = enter_row(row, starts, carry);
-    Chunk scanned;
-    [[unroll]] for (uint i = 0; i < CHUNK_SIZE; ++i) {
-      const VALUE before = (starts >> i & 1) != 0 ? fold_identity() : running;
-      running = fold_combine(before, tile_rows[row][i]);
-      scanned[i] = EXCLUSIVE != 0 ? before : running;
+const uint TILE_SIZE = MARKED_POSITIONS;
+
+uint tiles_needed() { return divide_up(source_end(), TILE_SIZE); }
+
+// The last segment that starts at or before a position. A whole subgroup calls it.
+uint segment_at(uint position) {
+  return search_cut(clamp(position, source_begin(), source_end()) - source_begin(), GB_LANES);
+}
+
+VALUE fold_tile_total(uint tile, out bool restarts) {
+  const uint end = (tile + 1) * TILE_SIZE;
+  const uint start = source_begin() + offset_of(segment_at(end - 1));
+  restarts = start >= tile * TILE_SIZE;
+  return fold_range(max(start, tile * TILE_SIZE), min(end, source_end()));
+}
+
+VALUE result_of(VALUE reaching, VALUE leaving, bool starts) {
+  return EXCLUSIVE != 0 ? mix(reaching, fold_identity(), starts) : leaving;
+}
+
+Chunk finish_row(uint row, inout VALUE carry) { return carried_row(row, carry, false); }
+
+uint tile_begin;
+
+void mark_word(uint position, uint bits) {
+  if (position - tile_begin < TILE_SIZE) atomicOr(s_starts[(position - tile_begin) / 32], bits);
+}
+
+#if STORED_STARTS
+
+void find_starts(uint tile) {
+  [[unroll]] for (uint turn = 0; turn < WORDS_PER_THREAD; ++turn) {
+    const uint word = turn * GROUP_SIZE + gb_thread();
+    if (word < MARKED_WORDS) {
+      const uint bits = Words(args.starts).at[tile * MARKED_WORDS + word];
+      if (bits != 0) Words(args.starts).at[tile * MARKED_WORDS + word] = 0;
+      s_starts[word] = bits;
     }
-    const uint chunk = (extent.origin + place_of(row)) / CHUNK_SIZE;
-    store_row(chunk, 1, extent.begin, extent.end, scanned);
   }
 }
 
-void run_tile(uint index) {
-  fold_prefetch_slot(index);
-  const Extent extent = extent_of(index);
-  const uint first_offset = start_of(extent.first_segment);
-  load_tile(extent);
-  await_ticket();
-  const Lead lead = read_lead(extent, first_offset);
+#else
 
+shared uint s_bounds[2];
+
+void find_starts(uint tile) {
+  tile_begin = tile * TILE_SIZE;
+  clear_starts();
+  // One batch takes less time than a search.
+  const bool searches = segment_count > MARK_BATCH;
+  for (uint side = gb_subgroup(); searches && side < 2; side += GROUP_SIZE / GB_LANES) {
+    const uint segment = segment_at(tile_begin + side * (TILE_SIZE - 1));
+    if (gb_lane() == 0) s_bounds[side] = segment + side;
+  }
+  barrier();
+  const uint end = searches ? s_bounds[1] : segment_count;
+  for (uint first = searches ? s_bounds[0] : 0; first < end;) {
+    load_batch(first, end);
+    const uint next = min(first + MARK_BATCH, end);
+    const bool were_empty = next < end && offset_of(first) == offset_of(next);
+    mark_batch(first, end);
+    // There may be millions more.
+    first = gb_any(were_empty) ? search_cut(offset_of(first), GB_LANES) + 1 : next;
+  }
+}
+
+#endif
+
+void run_tile(uint index) {
+  if (tile_count > 1) fold_prefetch_slot(index);
+  load_tile(index);
+  await_ticket();
+  find_starts(index);
+  barrier();
+  prepare_rows(index);
   Tail whole;
-  const Tail before = tails_across_subgroups(subgroup_tail(), whole);
-  const GbTile tile = GbTile(index, run_number(), whole.restarts);
-  if (tile_count > 1) fold_publish(tile, whole.total);
-  const VALUE carry = carry_into(lead, tile, whole.total);
-  store_scanned(extent, carry_past(carry, before));
+  const Tail before = tails_across_subgroups(scan_rows(), whole);
+  VALUE carry = fold_identity();
+  if (tile_count > 1) {
+    const GbTile tile = GbTile(index, run_number(), whole.restarts);
+    fold_publish(tile, whole.total);
+    carry = fold_look_back(tile, whole.total);
+  }
+  store_scanned_tile(index, carry_past(carry, before));
 }
 
 void main() { run_tiles(); }

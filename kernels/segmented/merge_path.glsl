@@ -1,55 +1,9 @@
-// Elements and segment ends, merged in order, form a path that is cut into tiles of TILE_STEPS. An
-// element is one step and an end is END_STEPS. Each tile then has the same amount of work, however
-// long or empty the segments are.
-#include "dispatch/sizes.glsl"
+// Cuts the path of search.glsl into tiles of TILE_STEPS. Each tile then has the same amount of work,
+// however long or empty the segments are.
+#include "segmented/search.glsl"
 
-uint offset_of(uint segment) { return InWords(args.offsets).at[segment]; }
-
-uint path_steps() { return input_size + segment_count * END_STEPS; }
 uint tiles_needed() { return max(divide_up(path_steps(), TILE_STEPS), 1); }
 uint steps_before(uint tile) { return min(tile * TILE_STEPS, path_steps()); }
-
-// The steps up to the end of so many segments.
-uint steps_to(uint ended) { return offset_of(ended) + ended * END_STEPS; }
-
-// Looks for the cut where the mean length puts it, a lane at each of some adjacent segments. That
-// finds it at once among equal lengths, and in a step or two among lengths that vary a little.
-bool guess_cut(uint steps, out uint cut) {
-  const float density = float(segment_count) / float(max(path_steps(), 1));
-  int guess = int(float(steps) * density);
-  for (int reach = 4096; reach > 0; reach /= 64) {
-    const uint first = clamp(guess - int(GB_LANES / 2), 0, int(segment_count));
-    uint reached = ~0u;
-    if (first + gb_lane() <= segment_count) reached = steps_to(first + gb_lane());
-    const uint ended = gb_ballot_count(gb_ballot(reached <= steps));
-    cut = first + ended - 1;
-    if (ended > 0 && ended < GB_LANES) return true;
-    const int jump = int(float(int(steps - gb_read_first(reached))) * density);
-    if (abs(jump) > reach) break;
-    guess = int(first) + jump;
-  }
-  return false;
-}
-
-// How many segments end within so many steps. A subgroup searches, its first lanes probing a point
-// each. All searches start from the same points, which therefore stay in the cache.
-uint search_cut(uint steps, uint most_probes) {
-  uint cut;
-  if (GB_LANES > 1 && guess_cut(steps, cut)) return cut;
-  const uint probes = min(GB_LANES, most_probes);
-  uint low = 0;
-  uint high = segment_count;
-  while (low < high) {
-    const uint stride = (high - low) / (probes + 1) + 1;
-    const uint probe = low + (gb_lane() + 1) * stride - 1;
-    bool has_ended = false;
-    if (gb_lane() < probes && probe < high) has_ended = steps_to(probe + 1) <= steps;
-    const uint ended = gb_ballot_count(gb_ballot(has_ended));
-    low += ended * stride;
-    if (ended < probes) high = min(high, low + stride - 1);
-  }
-  return low;
-}
 
 // How many elements lie within so many steps, which may stop among those of a segment's end.
 uint elements_within(uint steps, uint cut) {

@@ -95,7 +95,7 @@ void Bench::time(CaseSet& case_set, std::span<Job* const> ceiling_candidates) {
       result.ceiling_ns = ceiling->summary.median_ns;
     warn_if_suspect(result);
     const bool is_pipeline = case_set.shape().contract.is_custom && result.passes.size() > 1;
-    if (!policy_.per_pass && !is_pipeline) continue;
+    if ((!policy_.per_pass && !is_pipeline) || result.passes.size() + 2 > kMostStamps) continue;
     const std::vector<double> medians = sampler_.pass_medians(jobs[index]);
     for (size_t pass = 0; pass < medians.size(); ++pass)
       result.passes[pass].median_ns = medians[pass];

@@ -41,7 +41,8 @@ void ConfigArguments::declare(CLI::App& command) {
       .add_option_function<std::string>(
           "CONFIG",
           [this](const std::string& given) { path = resolve_private_path(given).string(); },
-          "A JSON file of workloads, a result, or quick, reference, headline, full or culling")
+          "A JSON file of workloads, a result, or quick, reference, headline, full, culling or "
+          "splatting")
       ->required()
       ->check([](const std::string& given) { return given.empty() ? "it is empty" : ""; });
   declare_overrides(command);

@@ -2,6 +2,7 @@
 
 #include "primitives/append/problem.hpp"
 #include "primitives/scan/problem.hpp"
+#include "primitives/sort/problem.hpp"
 
 namespace gpubench {
 namespace {
@@ -24,7 +25,7 @@ class OperationReader {
     op_.by_flags = op_.operation == Operation::kAppend;
     op_.emits_indices = settings.get(kEmit) == Emit::kIndices;
     op_.count_on_device = has("count");
-    if (!emits()) op_.fold = fold();
+    if (has_type()) op_.fold = fold();
 
     const std::string_view source = op_.emits_indices ? "flags" : "source";
     if (!has(source)) fail("target", R"(an append of values needs a "source")");
@@ -33,13 +34,19 @@ class OperationReader {
     if (op_.is_segmented()) take_segments(sizes);
     if (emits()) {
       take_emitting(sizes);
+    } else if (op_.operation == Operation::kSort) {
+      take_sorting(sizes);
+    } else if (op_.operation == Operation::kHistogram) {
+      take_bins();
+    } else if (op_.finds_runs()) {
+      take_runs(sizes);
     } else {
       const uint64_t totals = op_.is_segmented() ? sizes.segments : 1;
       op_.buffers.target =
           output("target", (op_.scans() ? sizes.count : totals) * op_.fold.bytes());
     }
     op_.in_place = op_.buffers.source == op_.buffers.target;
-    if (op_.in_place && !op_.scans()) fail("target", "only a scan can write to its own input");
+    refuse_overlap();
     if (op_.count_on_device) take_count();
     op_.allow(sizes);
     return op_;
@@ -47,6 +54,9 @@ class OperationReader {
 
  private:
   [[nodiscard]] bool emits() const { return op_.by_flags || op_.operation == Operation::kExpand; }
+  [[nodiscard]] bool has_type() const {
+    return std::ranges::count(keys_of(op_.operation).settings, &kType) > 0;
+  }
   [[nodiscard]] bool has(std::string_view key) const { return pass_.buffers.contains(key); }
   [[nodiscard]] const BufferName& name_at(std::string_view key) const {
     return pass_.buffers.find(key)->second;
@@ -113,13 +123,59 @@ class OperationReader {
     if (has("dispatch")) op_.buffers.dispatch = output("dispatch", 3 * kWordBytes);
   }
 
+  void take_sorting(const Sizes& sizes) {
+    try {
+      read_sort_order(pass_.settings, op_);
+    } catch (const BadSetting& error) {
+      fail("source", fmt::format("{}: {}", error.name(), error.what()));
+    }
+    op_.buffers.target = output("target", sizes.count * op_.fold.bytes());
+    for (const std::string_view key : {"source_payload", "target_payload"}) {
+      if (has(key) != (op_.payload != Payload::kNone))
+        fail("target", R"("payload", "source_payload" and "target_payload" go together)");
+    }
+    if (op_.payload == Payload::kNone) return;
+    op_.buffers.payload = input("source_payload", sizes.count * op_.payload_bytes());
+    op_.buffers.target_payload = output("target_payload", sizes.count * op_.payload_bytes());
+  }
+
+  void take_bins() {
+    op_.bins =
+        static_cast<uint32_t>(size_of("bins", entry("target").bytes / kWordBytes, kMostBins));
+    if (op_.bins == 0) fail("target", "a histogram needs at least one bin");
+    op_.buffers.target = output("target", op_.bins * kWordBytes);
+  }
+
+  void take_runs(Sizes& sizes) {
+    sizes.capacity = size_of("capacity", entry("target").bytes / op_.fold.bytes(), kMostElements);
+    op_.buffers.target = output("target", sizes.capacity * op_.fold.bytes());
+    op_.buffers.total = output("total", kWordBytes);
+    op_.buffers.run_keys = output("run_keys", sizes.capacity * kWordBytes);
+    if (has("keys")) op_.buffers.keys = input("keys", sizes.count * kWordBytes);
+    if (has("run_starts"))
+      op_.buffers.run_starts = output("run_starts", sizes.capacity * kWordBytes);
+  }
+
+  // Groups would overwrite what others have yet to read.
+  void refuse_overlap() const {
+    constexpr std::array<std::string_view, 6> kWritten{"target",         "total",    "dispatch",
+                                                       "target_payload", "run_keys", "run_starts"};
+    for (const std::string_view written : kWritten) {
+      if (!has(written)) continue;
+      for (const auto& [key, name] : pass_.buffers) {
+        if (key == written || entry(key).id != entry(written).id) continue;
+        if (key == "source" && written == "target" && op_.scans()) continue;
+        fail(key, key == "source" && written == "target"
+                      ? "only a scan can write to its own input"
+                      : "is also written by this operation; give it a buffer of its own");
+      }
+    }
+  }
+
   void take_count() {
     op_.buffers.count = input("count", (op_.is_segmented() ? 2 : 1) * kWordBytes);
     op_.buffers.segments = op_.buffers.count;
     op_.buffers.segments_offset = kWordBytes;
-    if (op_.buffers.count == op_.buffers.target ||
-        (emits() && op_.buffers.count == op_.buffers.total))
-      fail("count", "is also written by this operation; give it a buffer of its own");
   }
 
   const OperationPass& pass_;
@@ -148,6 +204,23 @@ OperationKeys keys_of(Operation operation) {
               {"source", "target", "offsets"},
               {"count"},
               {"size", "segments"}};
+    case Operation::kSort:
+      return {{&kType, &kPayload, &kDescending, &kBeginBit, &kEndBit},
+              {"source", "target"},
+              {"source_payload", "target_payload", "count"},
+              {"size"}};
+    case Operation::kHistogram:
+      return {{}, {"source", "target"}, {"count"}, {"size", "bins"}};
+    case Operation::kReduceByKey:
+      return {{&kType, &kOperator},
+              {"keys", "source", "run_keys", "target", "total"},
+              {"count"},
+              {"size", "capacity"}};
+    case Operation::kRunLength:
+      return {{},
+              {"source", "run_keys", "run_starts", "target", "total"},
+              {"count"},
+              {"size", "capacity"}};
     default:
       return {
           {&kType, &kOperator}, {"source", "target", "offsets"}, {"count"}, {"size", "segments"}};

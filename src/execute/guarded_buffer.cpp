@@ -7,13 +7,6 @@
 #include "support/text.hpp"
 
 namespace gpubench {
-namespace {
-
-// The first word after the contents differs a little, or an even number would cancel in an xor.
-constexpr uint32_t first_after(uint32_t guard) { return guard ^ 2; }
-
-}  // namespace
-
 GuardedBuffer::GuardedBuffer(Device& device, const Port& port) : port_(port) {
   const uint64_t most = device.info().limits.buffer_bytes;
   const uint64_t bytes = port.offset + port.bytes + port.room_to_pad + 2 * kGuardBytes;
@@ -49,7 +42,8 @@ command::Descriptor GuardedBuffer::descriptor(const Resource& resource, bool exa
 }
 
 void GuardedBuffer::record_guard_after(Commands& commands, uint64_t bytes) const {
-  commands.emplace_back(command::Fill{guard_after().part(0, kWordBytes), first_after(port_.guard)});
+  commands.emplace_back(
+      command::Fill{guard_after().part(0, kWordBytes), first_word_after(port_.guard)});
   commands.emplace_back(
       command::Fill{guard_after().part(kWordBytes, bytes - kWordBytes), port_.guard});
 }
@@ -89,7 +83,7 @@ void GuardedBuffer::record_image_copy(Commands& commands, bool into_image) const
 Fault GuardedBuffer::check_own_guards(std::span<const uint32_t> words) const {
   constexpr uint64_t kBefore = kGuardBytes / kWordBytes;
   for (uint64_t word = 0; word < words.size(); ++word) {
-    if (words[word] == (word == kBefore ? first_after(port_.guard) : port_.guard)) continue;
+    if (words[word] == (word == kBefore ? first_word_after(port_.guard) : port_.guard)) continue;
     if (word < kBefore) {
       return fmt::format("{}: written {} bytes before its start", port_.name,
                          (kBefore - word) * kWordBytes);

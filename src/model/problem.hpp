@@ -24,6 +24,10 @@ inline constexpr uint32_t kPoison = 0xDEADBEEF;
 // Not the poison, which a kernel might copy.
 inline constexpr uint32_t kGuardWord = 0xFEEDFACE;
 
+// The first word after a buffer's contents differs a little, or an even number would cancel in an
+// xor.
+constexpr uint32_t first_word_after(uint32_t guard) { return guard ^ 2; }
+
 enum class Role : uint8_t { kInput, kOutput };
 
 // A buffer that belongs to the problem, and that all its variants share.
@@ -87,6 +91,7 @@ struct ProblemShape {
   Description operation;  // of a primitive that the library has
   uint64_t longest = 0;   // of a layout's counts, which bounds the loops of a classic variant
   bool has_empty_segments = false;
+  uint64_t runs = 0;  // of equal keys, which only a peer is told
   // Every solution ends with it, and so does the ceiling, which is told the number of groups.
   std::optional<PassSpec> indirect_pass;
   Contract contract;

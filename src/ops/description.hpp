@@ -12,6 +12,7 @@ namespace gpubench {
 
 inline constexpr uint64_t kMostElements = uint64_t{1} << 30;
 inline constexpr uint64_t kMostSegments = uint64_t{1} << 28;
+inline constexpr uint64_t kMostBins = uint64_t{1} << 24;
 inline constexpr uint64_t kPairBytes = 8;  // of an expansion's output
 
 enum class Operation : uint8_t {
@@ -20,10 +21,19 @@ enum class Operation : uint8_t {
   kAppend,
   kExpand,
   kSegmentedScan,
-  kSegmentedReduce
+  kSegmentedReduce,
+  kSort,
+  kHistogram,
+  kReduceByKey,
+  kRunLength,
 };
-inline constexpr std::array<std::string_view, 6> kOperationNames{
-    "scan", "reduce", "append", "expand", "segmented-scan", "segmented-reduce"};
+inline constexpr std::array<std::string_view, 10> kOperationNames{
+    "scan", "reduce",    "append",        "expand",    "segmented-scan", "segmented-reduce",
+    "sort", "histogram", "reduce-by-key", "run-length"};
+
+// What a sort moves along with each key. Its number is its size in words.
+enum class Payload : uint8_t { kNone, kU32, kU64 };
+inline constexpr std::array<std::string_view, 3> kPayloadNames{"none", "u32", "u64"};
 
 // What is computed, and from where. A kernel serves one signature, at any size.
 struct Signature {
@@ -38,6 +48,12 @@ struct Signature {
   bool varying = false;
   uint32_t per_item = 1;
   uint32_t groups_of = 0;  // outputs for each group of the dispatch that it writes; 0 writes none
+
+  Payload payload = Payload::kNone;  // a sort's keys have the fold's type
+  bool descending = false;
+  uint32_t begin_bit = 0;
+  uint32_t end_bit = 0;
+  uint32_t bins = 0;
 
   bool count_on_device = false;
   bool any_alignment = false;  // arrays start at any element, and not at a multiple of 16 bytes
@@ -56,6 +72,11 @@ struct Operands {
   BufferId dispatch{3};
   BufferId count{};  // these two with `count_on_device`
   BufferId segments{};
+  BufferId payload{2};
+  BufferId target_payload{3};
+  BufferId keys{4};  // of a reduction by key; those of a run-length encoding are its source
+  BufferId run_keys{3};
+  BufferId run_starts{4};
   uint64_t segments_offset = 0;  // in bytes
 };
 
@@ -67,7 +88,16 @@ struct Description : Signature {
   uint32_t keep_below = 0;  // an append keeps a value if its upper 31 bits are less
   Operands buffers;
 
-  [[nodiscard]] bool is_segmented() const { return operation >= Operation::kSegmentedScan; }
+  [[nodiscard]] bool is_segmented() const {
+    return operation == Operation::kSegmentedScan || operation == Operation::kSegmentedReduce;
+  }
+  [[nodiscard]] bool finds_runs() const {
+    return operation == Operation::kReduceByKey || operation == Operation::kRunLength;
+  }
+  [[nodiscard]] uint64_t payload_bytes() const {
+    return static_cast<uint64_t>(payload) * sizeof(uint32_t);
+  }
+  [[nodiscard]] bool sorts_whole_keys() const { return end_bit - begin_bit == 8 * fold.bytes(); }
   [[nodiscard]] bool scans() const {
     return operation == Operation::kScan || operation == Operation::kSegmentedScan;
   }

@@ -105,7 +105,7 @@ Plan plan_for_class(const Description& op, const DeviceInfo& device, const Setti
 
 std::vector<Kernel> kernels_for_classes(Description op, std::span<const DeviceInfo> classes,
                                         const Settings& options) {
-  // Some kernels serve only where the most is near the usual sizes.
+  // Some kernels serve only where the most is near the usual sizes, and some only where it is not.
   const uint64_t far_more = std::clamp(128 * op.usual.count, uint64_t{1} << 17, kMostElements);
   std::set<Kernel> kernels;
   for (const uint64_t count : {op.usual.count, far_more}) {

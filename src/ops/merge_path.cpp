@@ -37,21 +37,7 @@ GroupCount cut_path(Planner& planner, uint64_t tile_steps, uint64_t end_steps) {
 
 bool cuts_are_worth_a_pass(const Description& op, uint64_t tiles) {
   // Among fewer segments, a group's own search takes two steps, both in the cache.
-  if (op.usual.segments <= 1024) return false;
-  return mean_length(op) >= 64 ? tiles > 6000 : op.scans() && tiles > 2500;
-}
-
-// For the kernels that hold a whole tile at once.
-Tiling held_tiles(const Description& op, Planner& planner, std::string source, TileShape tile) {
-  const GroupCount tiles = cut_path(planner, tile.size() - kAlignment, 1);
-  planner.define("TILE_STEPS", tiles.per_group);
-  planner.define("END_STEPS", 1);
-  return {std::move(source), tiles, cuts_are_worth_a_pass(op, tiles.at(op.usual))};
-}
-
-Tiling plan_scan_tiles(const Description& op, Planner& planner) {
-  const TileShape tile = plan_shape(op, planner, TunedKernel::kSegmentedScan, 0);
-  return held_tiles(op, planner, "segmented/balanced_scan.comp", tile);
+  return op.usual.segments > 1024 && mean_length(op) >= 64 && tiles > 6000;
 }
 
 Tiling plan_tree_tiles(const Description& op, Planner& planner) {
@@ -59,7 +45,10 @@ Tiling plan_tree_tiles(const Description& op, Planner& planner) {
       plan_shape(op, planner, TunedKernel::kSegmentedReduce, divide_up(op.fold.bytes(), 3));
   planner.define("Chunk", glsl_type(op.fold.type, 4));
   planner.define("TREE_LEVELS", (std::bit_width(tile.size()) - 1) / 2);
-  return held_tiles(op, planner, "segmented/tree_reduce.comp", tile);
+  const GroupCount tiles = cut_path(planner, tile.size() - kAlignment, 1);
+  planner.define("TILE_STEPS", tiles.per_group);
+  planner.define("END_STEPS", 1);
+  return {"segmented/tree_reduce.comp", tiles, cuts_are_worth_a_pass(op, tiles.at(op.usual))};
 }
 
 // A step's batch of segments and its block of elements should run out at about the same time.
@@ -137,7 +126,6 @@ Tiling plan_walk_tiles(const Description& op, Planner& planner, std::vector<Argu
 
 // Of the lengths, a plan uses only their number and their total, which a caller always knows.
 Tiling plan_tiling(const Description& op, Planner& planner, std::vector<Argument>& arguments) {
-  if (op.scans()) return plan_scan_tiles(op, planner);
   const bool streams = planner.option(kStreams, mean_length(op) < kStreamedMeanLength);
   const bool walks = planner.option(kWalks, mean_length(op) >= kWalkedMeanLength &&
                                                 op.usual.count * op.fold.bytes() >= kWalkedBytes);

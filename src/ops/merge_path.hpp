@@ -1,4 +1,5 @@
-// Which kernel the balanced variant uses, and how it cuts kernels/segmented/merge_path.glsl's path.
+// Which kernel a segmented reduction uses, and how it cuts kernels/segmented/merge_path.glsl's
+// path.
 #pragma once
 
 #include <cstdint>

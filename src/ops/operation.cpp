@@ -2,9 +2,12 @@
 
 #include "ops/append.hpp"
 #include "ops/expand.hpp"
+#include "ops/histogram.hpp"
 #include "ops/reduce.hpp"
+#include "ops/runs.hpp"
 #include "ops/scan.hpp"
 #include "ops/segmented.hpp"
+#include "ops/sort.hpp"
 #include "ops/tiles.hpp"
 
 namespace gpubench {
@@ -27,9 +30,19 @@ OperationEntry entry_of(Operation operation) {
       return {plan_balanced_expand,
               {&kOwnPairs, &kJobPairs, &kStandbyGroups, &kOnePass, &kAllPost, &kLoopingGroups}};
     case Operation::kSegmentedScan:
-      return {plan_balanced_segments, {&kStoredCuts, &kPerSegment, &kLoopingGroups}};
+      return {plan_segmented_scan, {&kStoredStarts, &kPerSegment, &kLoopingGroups}};
+    case Operation::kSort:
+      return {plan_sort,
+              {&kMerges, &kWays, &kDigitBits, &kBallots, &kOddLanesFirst, &kMaxGroups,
+               &kLoopingGroups}};
+    case Operation::kHistogram:
+      return {plan_histogram,
+              {&kGroupSize, &kItemsPerThread, &kCaches, &kWindowBins, &kMaxGroups, &kMaxGroupsX}};
+    case Operation::kReduceByKey:
+    case Operation::kRunLength:
+      return {plan_single_pass_runs, {&kLoopingGroups}};
     default:
-      return {plan_balanced_segments,
+      return {plan_segmented_reduce,
               {&kStreams, &kWalks, &kSegmentsPerThread, &kBlocksPerTile, &kStoredCuts, &kPerSegment,
                &kLoopingGroups}};
   }
@@ -38,11 +51,14 @@ OperationEntry entry_of(Operation operation) {
 }  // namespace
 
 Parameters options_of(Operation operation) {
-  return with_tile_options(entry_of(operation).own_options);
+  const Parameters own = entry_of(operation).own_options;
+  // Its groups pass nothing to one another, and it has no subgroup operations.
+  if (operation == Operation::kHistogram) return own;
+  return with_tile_options(own);
 }
 
 void plan_operation(const Description& op, Planner& planner) {
-  planner.prefer_subgroups();
+  if (op.operation != Operation::kHistogram) planner.prefer_subgroups();
   entry_of(op.operation).plan(op, planner);
   planner.reset_state();
 }

@@ -1,6 +1,7 @@
 #include "ops/segmented.hpp"
 
 #include "base/numeric.hpp"
+#include "ops/scan.hpp"
 #include "ops/tiles.hpp"
 
 namespace gpubench {
@@ -14,6 +15,19 @@ bool is_tiny(const Description& op) {
     return sizes.segments <= kFewSegments && sizes.count <= kFewElements;
   };
   return are_few(op.usual) && are_few(op.most) && op.usual.count <= 64 * op.usual.segments;
+}
+
+// As kernels/segmented/marks.glsl and store_starts.comp have them.
+constexpr uint64_t kMarksPerThread = 8;
+constexpr uint64_t kMarkBytesPerThread = 32;
+
+// A tile's own search hides behind its loads while the offsets are few enough to stay in the cache.
+// Where most segments are empty, there are too few tiles to read the offsets quickly.
+bool starts_are_worth_a_pass(const Description& op) {
+  constexpr uint64_t kFewSegments = 1 << 14;
+  constexpr uint64_t kCachedSegments = 1 << 19;
+  const auto& [count, segments, capacity] = op.usual;
+  return segments > kCachedSegments || (segments > kFewSegments && segments > 4 * count);
 }
 
 void dispatch_cuts(const Description& op, Planner& planner, const GroupCount& tiles,
@@ -48,7 +62,40 @@ void dispatch_per_segment(Planner& planner, uint64_t longest, std::vector<Argume
                     .arguments = std::move(arguments)});
 }
 
-void plan_balanced_segments(const Description& op, Planner& planner) {
+void plan_segmented_scan(const Description& op, Planner& planner) {
+  auto arguments = plan_segments(op, planner);
+  const uint64_t bytes = op.fold.bytes();
+  const TileShape tile = plan_tile(
+      planner, tuned_shape(TunedKernel::kSegmentedScan, planner.device(), op.usual.count, bytes), 0,
+      3 * bytes + kWordBytes, kMarkBytesPerThread);
+  if (planner.option(kPerSegment, is_tiny(op))) {
+    dispatch_per_segment(planner, op.most.count, arguments);
+    return;
+  }
+
+  const GroupCount tiles = aligned_tiles(op, tile.size());
+  const uint64_t batch = tile.group_size * kMarksPerThread;
+  planner.edge(batch);
+  const bool stored_starts = planner.option(kStoredStarts, starts_are_worth_a_pass(op));
+  planner.define("STORED_STARTS", macro_flag(stored_starts));
+  if (stored_starts) {
+    arguments.push_back({"starts", planner.state("starts", tiles.at(op.most) * tile.size() / 8)});
+    planner.dispatch({.label = "mark starts",
+                      .source = "segmented/store_starts.comp",
+                      .groups = GroupCount{.per_segment = 1, .per_group = batch},
+                      .arguments = arguments});
+  } else {
+    planner.require_loop(op.most.segments / batch);
+  }
+  dispatch_tiles(op, planner,
+                 {.label = "tiles",
+                  .source = "segmented/balanced_scan.comp",
+                  .defines = order_defines(op.exclusive, false),
+                  .arguments = arguments},
+                 tiles, TileOrder::kLookBack);
+}
+
+void plan_segmented_reduce(const Description& op, Planner& planner) {
   auto arguments = plan_segments(op, planner);
   const Tiling tiling = plan_tiling(op, planner, arguments);
   if (planner.option(kPerSegment, is_tiny(op))) {

@@ -12,6 +12,13 @@ inline const Key<bool> kStoredCuts{{
     .tunings = {false, true},
 }};
 
+inline const Key<bool> kStoredStarts{{
+    .name = "stored_starts",
+    .help = "a first pass marks where segments start, in place of a search in each group",
+    .domain = Flag{},
+    .tunings = {false, true},
+}};
+
 inline const Key<bool> kPerSegment{{
     .name = "per_segment",
     .help = "a group for each segment in place of tiles, which is quicker for tiny problems",
@@ -25,6 +32,7 @@ std::vector<Argument> plan_segments(const Description& op, Planner& planner);
 // A group for each segment, of which none is longer than `longest`.
 void dispatch_per_segment(Planner& planner, uint64_t longest, std::vector<Argument> arguments);
 
-void plan_balanced_segments(const Description& op, Planner& planner);
+void plan_segmented_scan(const Description& op, Planner& planner);
+void plan_segmented_reduce(const Description& op, Planner& planner);
 
 }  // namespace gpubench

@@ -75,7 +75,7 @@ void dispatch_tiles(const Description& op, Planner& planner, PassSpec pass, Grou
   }
   const bool tickets = order != TileOrder::kAny && plan_tickets(planner, most_tiles);
   const bool looks_back = order == TileOrder::kLookBack || order == TileOrder::kGathers;
-  const bool may_loop = order == TileOrder::kAny || order == TileOrder::kLookBack;
+  const bool may_loop = order != TileOrder::kGathers && order != TileOrder::kLastGathers;
   if (looks_back) plan_look_back(planner, pass, most_tiles);
   if (order == TileOrder::kLookBack && suits_many_readers(tiles.at(op.usual), planner.lanes()))
     pass.defines.try_emplace("GB_LOOK_BACK_READERS", std::to_string(kReaders));
@@ -84,7 +84,8 @@ void dispatch_tiles(const Description& op, Planner& planner, PassSpec pass, Grou
   pass.defines.insert({{"LOOKS_BACK", macro_flag(looks_back)},
                        {"LOOPS", macro_flag(groups.has_value())},
                        {"TICKETS", macro_flag(tickets)}});
-  if (looks_back || groups || tickets) {
+  const bool has_states = std::ranges::count(pass.arguments, "tile_states", &Argument::name) > 0;
+  if ((looks_back || groups || tickets) && !has_states) {
     const uint64_t lines = 1 + (looks_back ? most_tiles : 0);
     pass.arguments.push_back({"tile_states", planner.state("tile states", lines * kLineBytes)});
   }

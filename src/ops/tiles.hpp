@@ -45,12 +45,14 @@ inline constexpr uint64_t kReaders = 8;
 
 enum class TileOrder : uint8_t {
   kAny,
+  kOwnLookBack,  // tiles wait for earlier ones by the kernel's own means
   kLookBack,
   kGathers,      // a tile reads all earlier slots at once, and there is a group for every tile
   kLastGathers,  // the same, but only the last tile does, by its own means
 };
 
-// Dispatches a kernel whose groups take so many tiles. It sets the pass's groups.
+// Dispatches a kernel whose groups take so many tiles. It sets the pass's groups. Passes without
+// the library's look-back may share a line of state, as their argument "tile_states".
 void dispatch_tiles(const Description& op, Planner& planner, PassSpec pass, GroupCount tiles,
                     TileOrder order);
 

@@ -51,6 +51,19 @@ constexpr auto kTuning = std::to_array<TuningRow>({
     {kStreamedReduce,  kNvidia,          0, {  32, 16}},
     {kStreamedReduce,  kOther,           0, {  64, 12}},
     {kWalkedReduce,    kNvidia,          0, { 512, 24}},
+    {kKeySort,         kNvidia,          0, { 256, 12}},
+    {kKeySort,         kNvidia,   4 * kMiB, { 256, 32}},
+    {kKeySort,         kOther,           0, { 256, 16}},
+    {kKeySort,         kSoftware,        0, {  64,  8}},
+    {kPairSort,        kNvidia,          0, { 256, 12}},
+    {kPairSort,        kNvidia,   4 * kMiB, { 256, 32}},
+    {kPairSort,        kSoftware,        0, {  64,  8}},
+    {kTally,           kNvidia,          0, { 512,  8}},
+    {kTally,           kNvidia,  16 * kMiB, { 512, 16}},
+    {kReduceByKey,     kNvidia,          0, { 256,  8}},
+    {kReduceByKey,     kNvidia,   4 * kMiB, { 256, 20}},
+    {kRunLength,       kNvidia,          0, { 256,  8}},
+    {kRunLength,       kNvidia,   4 * kMiB, { 256, 32}},
 });
 // clang-format on
 
@@ -91,7 +104,7 @@ TileShape plan_tile(Planner& planner, TileShape preferred, uint64_t shared_per_i
   shape.group_size = planner.group_size(preferred.group_size, per_thread, shared_per_subgroup);
   planner.define("ITEMS_PER_THREAD", shape.items_per_thread);
 
-  if (planner.option(kShuffleScans, family_of(planner.device()) == kNvidia))
+  if (planner.lanes() > 1 && planner.option(kShuffleScans, family_of(planner.device()) == kNvidia))
     planner.define("SHUFFLE_SCANS", 1);
   planner.tile_edges(shape.size());
   return shape;

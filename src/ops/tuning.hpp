@@ -37,6 +37,11 @@ enum class TunedKernel : uint8_t {
   kSegmentedReduce,
   kStreamedReduce,
   kWalkedReduce,
+  kKeySort,
+  kPairSort,
+  kTally,  // a histogram, or the first pass of a radix sort
+  kReduceByKey,
+  kRunLength,
 };
 
 // Below this mean length, segments are reduced by kStreamedReduce.

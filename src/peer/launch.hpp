@@ -47,6 +47,13 @@ cudaError_t launch_segment_keys(Launch& launch);
 cudaError_t launch_select(Launch& launch);
 cudaError_t launch_scan_and_copy(Launch& launch);
 cudaError_t launch_scan_and_for(Launch& launch);
+cudaError_t launch_radix_sort(Launch& launch);
+cudaError_t launch_merge_sort(Launch& launch);
+cudaError_t launch_histogram(Launch& launch);
+cudaError_t launch_atomic_histogram(Launch& launch);
+cudaError_t launch_run_totals(Launch& launch);
+cudaError_t launch_encode_and_scan(Launch& launch);
+cudaError_t launch_encode_by_key(Launch& launch);
 
 // The twins of the kernels in kernels/measure/, and the rest of what a submission needs.
 cudaError_t launch_stream(Launch& launch);

@@ -44,7 +44,7 @@ std::vector<Argument> segment_arguments(const Description& op) {
   return arguments;
 }
 
-void plan_segmented_reduce(const ProblemShape& shape, Planner& planner) {
+void plan_by_offsets(const ProblemShape& shape, Planner& planner) {
   plan_call(planner, "DeviceSegmentedReduce", segment_arguments(shape.operation));
 }
 
@@ -104,7 +104,50 @@ void plan_scan_and_for(const ProblemShape& shape, Planner& planner) {
   plan_scan_then("DeviceFor", shape.operation, planner);
 }
 
-Variant way(std::string name, void (*plan)(const ProblemShape&, Planner&)) {
+using WayPlan = std::function<void(const ProblemShape&, Planner&)>;
+
+WayPlan sort_by(const std::string& call) {
+  return [call](const ProblemShape& shape, Planner& planner) {
+    const Description& op = shape.operation;
+    auto arguments = fold_arguments(op);
+    arguments.insert(arguments.end(), {{"payload_bytes", op.payload_bytes()},
+                                       {"descending", static_cast<uint64_t>(op.descending)},
+                                       {"begin_bit", uint64_t{op.begin_bit}},
+                                       {"end_bit", uint64_t{op.end_bit}}});
+    if (op.payload != Payload::kNone)
+      arguments.insert(arguments.end(), {{"payload", op.buffers.payload},
+                                         {"target_payload", op.buffers.target_payload}});
+    plan_call(planner, call, std::move(arguments));
+  };
+}
+
+WayPlan count_by(const std::string& call, uint64_t most_bins) {
+  return [=](const ProblemShape& shape, Planner& planner) {
+    const Description& op = shape.operation;
+    if (op.bins > most_bins)
+      throw Unsupported("{} has a copy of the bins for each block, and these are too many", call);
+    auto arguments = fold_arguments(op);
+    arguments.push_back({"bins", uint64_t{op.bins}});
+    plan_call(planner, call, std::move(arguments));
+  };
+}
+
+// A scan that follows is told the number of runs free of charge.
+WayPlan find_runs_by(const std::string& call) {
+  return [call](const ProblemShape& shape, Planner& planner) {
+    const Description& op = shape.operation;
+    if (shape.runs > op.most.capacity) throw Unsupported("CUB cannot stop at a capacity");
+    auto arguments = fold_arguments(op);
+    arguments.insert(arguments.end(), {{"total", op.buffers.total},
+                                       {"keys", op.buffers.keys},
+                                       {"run_keys", op.buffers.run_keys},
+                                       {"run_starts", op.buffers.run_starts},
+                                       {"runs", shape.runs}});
+    plan_call(planner, call, std::move(arguments));
+  };
+}
+
+Variant way(std::string name, const WayPlan& plan) {
   return {.name = std::move(name), .plan = [plan](const ProblemShape& shape, Planner& planner) {
             if (shape.operation.count_on_device)
               throw Unsupported("CUB takes its counts from the host");
@@ -129,7 +172,17 @@ std::vector<Variant> cub_variants(const Primitive& primitive) {
     case Operation::kSegmentedScan:
       return {way("cub", plan_by_key)};
     case Operation::kSegmentedReduce:
-      return {way("cub", plan_segmented_reduce), way("cub-by-key", plan_by_key)};
+      return {way("cub", plan_by_offsets), way("cub-by-key", plan_by_key)};
+    case Operation::kSort:
+      return {way("cub", sort_by("DeviceRadixSort")), way("cub-merge", sort_by("DeviceMergeSort"))};
+    case Operation::kHistogram:
+      return {way("cub", count_by("DeviceHistogram", kMiB)),
+              way("cub-for", count_by("DeviceFor with atomics", kMostBins))};
+    case Operation::kReduceByKey:
+      return {way("cub", find_runs_by("DeviceReduce of runs"))};
+    case Operation::kRunLength:
+      return {way("cub", find_runs_by("DeviceRunLengthEncode, DeviceScan")),
+              way("cub-by-key", find_runs_by("DeviceReduce of indices"))};
     default:
       return {way("cub", plan_fold_call)};
   }
@@ -145,6 +198,13 @@ Launcher launcher_of(const std::string& source) {
       {"DeviceSelect", launch_select},
       {"DeviceScan, DeviceCopy", launch_scan_and_copy},
       {"DeviceScan, DeviceFor", launch_scan_and_for},
+      {"DeviceRadixSort", launch_radix_sort},
+      {"DeviceMergeSort", launch_merge_sort},
+      {"DeviceHistogram", launch_histogram},
+      {"DeviceFor with atomics", launch_atomic_histogram},
+      {"DeviceReduce of runs", launch_run_totals},
+      {"DeviceRunLengthEncode, DeviceScan", launch_encode_and_scan},
+      {"DeviceReduce of indices", launch_encode_by_key},
       {"keys", launch_segment_keys},
       {"measure/stream.comp", launch_stream},
       {"measure/canary.comp", launch_canary},

@@ -40,19 +40,23 @@ void Planner::require_subgroups() {
   define("GB_LANES", lanes_);
 }
 
+uint32_t Planner::most_threads() const {
+  const DeviceLimits& limits = device_.limits;
+  uint64_t most = limits.group_size;
+  if (lanes_ > 1 && limits.can_pin_subgroups())
+    most = std::min(most, uint64_t{limits.pinned_subgroups_per_group} * lanes_);
+  return static_cast<uint32_t>(std::bit_floor(most));
+}
+
 uint32_t Planner::group_size(uint32_t preferred, uint64_t shared_per_thread,
                              uint64_t shared_per_subgroup) {
   const DeviceLimits& limits = device_.limits;
-  uint32_t most = limits.group_size;
-  if (lanes_ > 1 && limits.can_pin_subgroups()) {
-    most = static_cast<uint32_t>(
-        std::min<uint64_t>(most, uint64_t{limits.pinned_subgroups_per_group} * lanes_));
-  }
+  const uint32_t most = most_threads();
   const auto shared_bytes = [&](uint32_t size) {
     return size * shared_per_thread + size / lanes_ * shared_per_subgroup + kSharedAllowance;
   };
   const auto least = static_cast<uint32_t>(std::get<Whole>(kGroupSize.domain).least);
-  uint32_t size = std::max(std::min(preferred, std::bit_floor(most)), lanes_);
+  uint32_t size = std::max(std::min(preferred, most), lanes_);
   while (size > std::max(least, lanes_) && shared_bytes(size) > limits.shared_bytes) size /= 2;
 
   group_size_ = option(kGroupSize, size);

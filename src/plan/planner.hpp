@@ -43,6 +43,8 @@ class Planner {
   [[nodiscard]] uint32_t lanes() const { return lanes_; }
   [[nodiscard]] uint32_t threads() const { return group_size_; }  // in a group
 
+  [[nodiscard]] uint32_t most_threads() const;  // that a group may have
+
   // Settles the group size of every later pass, lowering `preferred` until the device can run it.
   // The shared memory is an upper bound: so many bytes for each thread, and for each subgroup.
   uint32_t group_size(uint32_t preferred, uint64_t shared_per_thread = 0,

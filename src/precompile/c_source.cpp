@@ -40,12 +40,12 @@ std::string options_source(const Settings& options) {
 }
 
 std::string description_source(const GbDescription& op) {
-  return fmt::format("{{(GbPrimitive){}, (GbType){}, (GbOp){}, {}u}}",
-                     static_cast<int>(op.primitive), static_cast<int>(op.type),
-                     static_cast<int>(op.op),
-                     fmt::join({op.flags, op.per_item, op.indirect_groups_of, op.max_count,
-                                op.max_segments, op.capacity, op.keep_below},
-                               "u, "));
+  return fmt::format(
+      "{{(GbPrimitive){}, (GbType){}, (GbOp){}, {}u}}", static_cast<int>(op.primitive),
+      static_cast<int>(op.type), static_cast<int>(op.op),
+      fmt::join({op.flags, op.per_item, op.indirect_groups_of, op.max_count, op.max_segments,
+                 op.capacity, op.keep_below, op.payload_bytes, op.begin_bit, op.end_bit, op.bins},
+                "u, "));
 }
 
 std::string words_source(std::span<const uint32_t> words) {

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "base/numeric.hpp"
 #include "ops/operation.hpp"
 
 namespace gpubench {
@@ -24,9 +25,10 @@ constexpr auto kFlagEntries = std::to_array<FlagEntry>({
     {GB_COUNT_ON_DEVICE, &Signature::count_on_device, R"("count": "device")"},
     {GB_ANY_ALIGNMENT, &Signature::any_alignment, R"("offset": 1)"},
     {GB_IN_PLACE, &Signature::in_place, R"("in_place": true)"},
+    {GB_DESCENDING, &Signature::descending, R"("descending": true)"},
 });
 
-static_assert(GB_SEGMENTED_REDUCE == static_cast<int>(Operation::kSegmentedReduce) &&
+static_assert(GB_RUN_LENGTH == static_cast<int>(Operation::kRunLength) &&
               GB_F64 == static_cast<int>(ElementType::kF64) &&
               GB_OP_XOR == static_cast<int>(Op::kXor));
 
@@ -40,15 +42,21 @@ std::string workload_text(const Signature& op) {
   std::string text =
       fmt::format(R"("primitive": "{}")", kOperationNames.at(static_cast<size_t>(op.operation)));
   if (op.fold != Fold{}) {
-    text += fmt::format(R"(, "type": "{}", "op": "{}")",
-                        kTypeNames.at(static_cast<size_t>(op.fold.type)),
-                        kOpNames.at(static_cast<size_t>(op.fold.op)));
+    text += fmt::format(R"(, "type": "{}")", kTypeNames.at(static_cast<size_t>(op.fold.type)));
+    if (op.operation != Operation::kSort)
+      text += fmt::format(R"(, "op": "{}")", kOpNames.at(static_cast<size_t>(op.fold.op)));
   }
   for (const FlagEntry& flag : kFlagEntries) {
     if (op.*flag.member) text += fmt::format(", {}", flag.in_config);
   }
   if (op.per_item > 1) text += fmt::format(R"(, "per_item": {})", op.per_item);
   if (op.groups_of > 0) text += fmt::format(R"(, "indirect_groups_of": {})", op.groups_of);
+  if (op.operation == Operation::kSort) {
+    text +=
+        fmt::format(R"(, "payload": "{}", "begin_bit": {}, "end_bit": {})",
+                    kPayloadNames.at(static_cast<size_t>(op.payload)), op.begin_bit, op.end_bit);
+  }
+  if (op.bins > 0) text += fmt::format(R"(, "bins": {})", op.bins);
   return text;
 }
 
@@ -77,7 +85,7 @@ Settings options_in(const GbWorkload& workload, Operation operation) {
 
 Description from_c(const GbDescription& given) {
   Description op;
-  op.operation = at_most<Operation>("primitive", given.primitive, GB_SEGMENTED_REDUCE);
+  op.operation = at_most<Operation>("primitive", given.primitive, GB_RUN_LENGTH);
   op.fold = {at_most<ElementType>("type", given.type, GB_F64),
              at_most<Op>("op", given.op, GB_OP_XOR)};
   const auto flags =
@@ -86,11 +94,21 @@ Description from_c(const GbDescription& given) {
   op.per_item = std::max(given.per_item, 1U);
   op.groups_of = given.indirect_groups_of;
   op.keep_below = at_most<uint32_t>("keep_below", given.keep_below, INT32_MAX);
+  if (given.payload_bytes % kWordBytes != 0)
+    throw InputError("payload_bytes: found {}; expected 0, 4 or 8", given.payload_bytes);
+  op.payload = static_cast<Payload>(
+      at_most<uint32_t>("payload_bytes", given.payload_bytes, 2 * kWordBytes) / kWordBytes);
+  const auto width = static_cast<uint32_t>(8 * op.fold.bytes());
+  op.end_bit = at_most<uint32_t>("end_bit", given.end_bit, width);
+  if (op.operation == Operation::kSort && op.end_bit == 0) op.end_bit = width;
+  op.begin_bit = at_most<uint32_t>("begin_bit", given.begin_bit, std::max(op.end_bit, 1U) - 1);
+  op.bins = at_most<uint32_t>("bins", given.bins, kMostBins);
   op.allow({at_most<uint64_t>("max_count", given.max_count, kMostElements),
             at_most<uint64_t>("max_segments", given.max_segments, kMostSegments),
             at_most<uint64_t>("capacity", given.capacity, 2 * kMostElements)});
-  op.buffers = {BufferId{0}, BufferId{1}, BufferId{2}, BufferId{3},
-                BufferId{4}, BufferId{5}, BufferId{6}, BufferId{7}};
+  op.buffers = {BufferId{0},  BufferId{1},  BufferId{2}, BufferId{3}, BufferId{4},
+                BufferId{5},  BufferId{6},  BufferId{7}, BufferId{8}, BufferId{9},
+                BufferId{10}, BufferId{11}, BufferId{12}};
   return op;
 }
 
@@ -103,7 +121,11 @@ GbDescription to_c(const Description& op) {
                       .max_count = static_cast<uint32_t>(op.most.count),
                       .max_segments = static_cast<uint32_t>(op.most.segments),
                       .capacity = static_cast<uint32_t>(op.most.capacity),
-                      .keep_below = op.keep_below};
+                      .keep_below = op.keep_below,
+                      .payload_bytes = static_cast<uint32_t>(op.payload_bytes()),
+                      .begin_bit = op.begin_bit,
+                      .end_bit = op.end_bit,
+                      .bins = op.bins};
   for (const FlagEntry& flag : kFlagEntries) {
     if (op.*flag.member) given.flags |= flag.bit;
   }

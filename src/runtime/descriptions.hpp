@@ -15,12 +15,17 @@ class NotCompiled : public Error {
 
 // The library numbers an operation's buffers in this order, and its scratch after them.
 inline constexpr std::array kOperandAddresses{
-    &GbArguments::source,        &GbArguments::target,          &GbArguments::total,
-    &GbArguments::offsets,       &GbArguments::flags,           &GbArguments::dispatch,
-    &GbArguments::count_address, &GbArguments::segments_address};
+    &GbArguments::source,        &GbArguments::target,
+    &GbArguments::total,         &GbArguments::offsets,
+    &GbArguments::flags,         &GbArguments::dispatch,
+    &GbArguments::count_address, &GbArguments::segments_address,
+    &GbArguments::payload,       &GbArguments::target_payload,
+    &GbArguments::keys,          &GbArguments::run_keys,
+    &GbArguments::run_starts};
 inline constexpr std::array<std::string_view, kOperandAddresses.size()> kOperandNames{
-    "source", "target",   "total",         "offsets",
-    "flags",  "dispatch", "count_address", "segments_address"};
+    "source",        "target",           "total",   "offsets",        "flags", "dispatch",
+    "count_address", "segments_address", "payload", "target_payload", "keys",  "run_keys",
+    "run_starts"};
 
 // Throws InputError for a member that is out of range.
 Description from_c(const GbDescription& given);

@@ -37,10 +37,12 @@ ReadyOperation::ReadyOperation(const GbDevice& device, const GbKernels& kernels,
   plan_ = plan_for_class(op_, device_.info, options, kOperands);
   for (const Scratch& scratch : plan_.scratch)
     scratch_offsets_.push_back(scratch_offsets_.back() + round_up(scratch.bytes, kLineBytes));
-  for (const Argument& argument : plan_.passes.back().arguments) {
-    const auto* id = std::get_if<BufferId>(&argument.value);
-    if (id != nullptr && static_cast<size_t>(*id) < kOperands)
-      alignments_.at(static_cast<size_t>(*id)) = alignment_of(*id);
+  for (const Pass& pass : plan_.passes) {
+    for (const Argument& argument : pass.arguments) {
+      const auto* id = std::get_if<BufferId>(&argument.value);
+      if (id != nullptr && static_cast<size_t>(*id) < kOperands)
+        alignments_.at(static_cast<size_t>(*id)) = alignment_of(*id);
+    }
   }
   try {
     create_objects(kernels);
@@ -51,6 +53,8 @@ ReadyOperation::ReadyOperation(const GbDevice& device, const GbKernels& kernels,
 }
 
 uint64_t ReadyOperation::alignment_of(BufferId operand) const {
+  if (operand == op_.buffers.payload || operand == op_.buffers.target_payload)
+    return op_.payload_bytes();
   const bool is_source = operand == op_.buffers.source;
   if (!is_source && operand != op_.buffers.target) return kWordBytes;
   if (is_source && op_.by_flags && op_.emits_indices) return 0;

@@ -36,6 +36,7 @@ bool gb_elect() { return subgroupElect(); }
 bool gb_any(bool condition) { return subgroupAny(condition); }
 uvec4 gb_ballot(bool condition) { return subgroupBallot(condition); }
 uvec4 gb_lanes_below() { return gl_SubgroupLtMask; }
+void gb_subgroup_barrier() { subgroupBarrier(); }
 #define GB_SHUFFLE(value, lane) subgroupShuffle(value, lane)
 #define gb_read_first(value) subgroupBroadcastFirst(value)
 
@@ -51,6 +52,7 @@ bool gb_elect() { return true; }
 bool gb_any(bool condition) { return condition; }
 uvec4 gb_ballot(bool condition) { return uvec4(condition, 0, 0, 0); }
 uvec4 gb_lanes_below() { return uvec4(0); }
+void gb_subgroup_barrier() {}
 #define GB_SHUFFLE(value, lane) (value)
 #define gb_read_first(value) (value)
 

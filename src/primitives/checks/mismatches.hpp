@@ -69,6 +69,23 @@ std::string tile_hint(uint64_t index, uint64_t tile);
 Fault check_word(Outputs& outputs, BufferId port, std::string_view name, uint64_t index,
                  uint64_t expected);
 
+// Checks that each of the first `count` words of a port is `expected(index)`.
+template <class Expected>
+Fault check_words(Outputs& outputs, BufferId port, std::string_view name, uint64_t count,
+                  const Expected& expected) {
+  Mismatches all;
+  outputs.read(port, 0, count * kWordBytes, [&](uint64_t offset, std::span<const std::byte> block) {
+    Mismatches::Block bad(all);
+    uint64_t index = offset / kWordBytes;
+    for (const uint32_t found : view_as<uint32_t>(block)) {
+      const uint32_t wanted = expected(index);
+      if (found != wanted) bad.add(index, [&] { return mismatch_text(wanted, found); });
+      ++index;
+    }
+  });
+  return all.fault(name, count);
+}
+
 // Checks that the slots [begin, end) of a port still hold the poison.
 Fault check_unwritten(Outputs& outputs, BufferId port, std::string_view name, uint64_t slot_bytes,
                       uint64_t begin, uint64_t end, uint32_t poison = kPoison);

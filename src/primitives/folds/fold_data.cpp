@@ -24,6 +24,7 @@ class FoldData final : public DataSet {
         given_(input_.given<T>(spec.variation)),
         size_(segments_->total()),
         scan_(spec.scan),
+        capacity_(spec.capacity),
         backward_(spec.placement == Placement::kBackward),
         variation_(spec.variation),
         random_(Random(spec.seed).fork(spec.variation)),
@@ -50,7 +51,7 @@ class FoldData final : public DataSet {
 
   [[nodiscard]] Fault check(Outputs& outputs) const override {
     if (risk_ && risk_->is_certain) throw Unjudgeable("{}", risk_->reason);
-    const uint64_t count = scan_ ? size_ : segments_->items();
+    const uint64_t count = scan_ ? size_ : std::min(segments_->items(), capacity_);
     Mismatches all;
     const auto check_block = [&](uint64_t offset, std::span<const std::byte> block) {
       const auto elements = view_as<T>(block);
@@ -163,6 +164,7 @@ class FoldData final : public DataSet {
   const T* given_;
   uint64_t size_;
   std::optional<Mode> scan_;
+  uint64_t capacity_;
   bool backward_;
   uint32_t variation_;
   Random random_;

@@ -26,7 +26,8 @@ struct FoldSpec {
   uint64_t seed = 0;
   uint32_t variation = 0;
   Placement placement = Placement::kForward;
-  std::optional<Mode> scan;  // without it, each segment is reduced
+  std::optional<Mode> scan;        // without it, each segment is reduced
+  uint64_t capacity = UINT64_MAX;  // totals past it are not written
 };
 
 // The ports of every scan and reduction. Only the segmented ones have the last.

@@ -66,6 +66,18 @@ Layout Layout::rotated(uint32_t variation, bool shortened) const {
           }};
 }
 
+Layout Layout::without_zeros() const {
+  require_host_memory((items_ - zeros_) * kWordBytes);
+  std::vector<uint32_t> counts;
+  counts.reserve(items_ - zeros_);
+  for (uint64_t item = 0; item < items_; ++item) {
+    if (count(item) > 0) counts.push_back(count(item));
+  }
+  Layout layout(counts);
+  layout.origin = origin;
+  return layout;
+}
+
 Layout Layout::shrunk(uint64_t factor) const {
   constexpr uint32_t kLong = 4096;
   const uint64_t kept = items_ / factor;

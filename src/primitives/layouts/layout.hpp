@@ -32,6 +32,8 @@ class Layout {
   // largest is one less.
   [[nodiscard]] Layout rotated(uint32_t variation, bool shortened) const;
 
+  [[nodiscard]] Layout without_zeros() const;
+
   // About 1/factor of the total and of each long item, since either can decide a kernel's time.
   [[nodiscard]] Layout shrunk(uint64_t factor) const;
 

@@ -1,0 +1,52 @@
+// Adds to a zeroed histogram of too many bins for shared memory. The first bins that a group meets
+// claim the slots of a cache, and the others get atomics on the buffer. A frequent bin is likely to be
+// among the first, so few atomics meet at one address. Barriers part clearing, counting and flushing.
+#version 460
+#extension GL_KHR_memory_scope_semantics : require
+#include "dispatch/kernel.glsl"
+#define Key uint
+#include "histogram/stream_keys.glsl"
+
+const uint SLOTS = 1u << SLOT_BITS;
+const uint NO_BIN = ~0u;
+
+shared uint s_bins[SLOTS];
+shared uint s_counts[SLOTS];
+
+// A thread counts equal keys in a row by itself.
+uint run_bin = NO_BIN;
+uint run_length = 0;
+
+void flush_run() {
+  if (run_bin >= args.bins) return;
+  const uint slot = run_bin * 0x9E3779B1u >> 32 - SLOT_BITS;
+  uint owner = atomicLoad(s_bins[slot], gl_ScopeWorkgroup, 0, 0);
+  if (owner == NO_BIN) owner = atomicCompSwap(s_bins[slot], NO_BIN, run_bin);
+  if (owner == NO_BIN || owner == run_bin) {
+    atomicAdd(s_counts[slot], run_length);
+  } else {
+    atomicAdd(Words(args.target).at[run_bin], run_length);
+  }
+}
+
+void take_key(uint key) {
+  if (key != run_bin) flush_run();
+  run_length = mix(1u, run_length + 1, key == run_bin);
+  run_bin = key;
+}
+
+void main() {
+  const uint groups = busy_groups(args.group_count);
+  if (group_index() >= groups) return;
+  for (uint slot = gb_thread(); slot < SLOTS; slot += GROUP_SIZE) {
+    s_bins[slot] = NO_BIN;
+    s_counts[slot] = 0;
+  }
+  barrier();
+  stream_keys(group_index(), groups);
+  flush_run();
+  barrier();
+  for (uint slot = gb_thread(); slot < SLOTS; slot += GROUP_SIZE) {
+    if (s_counts[slot] != 0) atomicAdd(Words(args.target).at[s_bins[slot]], s_counts[slot]);
+  }
+}

@@ -1,0 +1,39 @@
+// Sets a bit in args.starts for each segment's start. The scan that follows clears them again.
+// A group takes a batch of segments. It gathers the bits near its first in shared memory, between two
+// barriers, because atomics on the buffer are slow where they meet in a word.
+#version 460
+#include "dispatch/kernel.glsl"
+#include "fold/chunks.glsl"
+#define MARKED_POSITIONS (GROUP_SIZE * 256)
+#include "segmented/marks.glsl"
+
+uint first_word;
+
+// No tile would clear a word past the last element's.
+void store_bits(uint word, uint bits) {
+  if (bits != 0 && word * 32 < source_end()) atomicOr(Words(args.starts).at[word], bits);
+}
+
+void mark_word(uint position, uint bits) {
+  if (position / 32 - first_word < MARKED_WORDS) {
+    atomicOr(s_starts[position / 32 - first_word], bits);
+  } else {
+    store_bits(position / 32, bits);
+  }
+}
+
+void main() {
+  const uint first = group_index() * MARK_BATCH;
+  if (first >= segment_count) return;
+  const uint end = min(first + MARK_BATCH, segment_count);
+  load_batch(first, end);
+  first_word = (source_begin() + offset_of(first)) / 32;
+  const uint words = min((source_begin() + offset_of(end - 1)) / 32 - first_word + 1, MARKED_WORDS);
+  clear_starts();
+  barrier();
+  mark_batch(first, end);
+  barrier();
+  for (uint word = gb_thread(); word < words; word += GROUP_SIZE) {
+    store_bits(first_word + word, s_starts[word]);
+  }
+}

@@ -1,0 +1,52 @@
+// The first pass of the radix sort: counts the digits in all PLACES at once, and empties the slots of
+// the first look-back. The last group to finish hands the counts on, notes the places where the keys
+// differ, and leaves args.tallies zero for the next run. Barriers part clearing, counting and flushing.
+#version 460
+#include "dispatch/kernel.glsl"
+#include "dispatch/last_group.glsl"
+#include "sort/digits.glsl"
+#include "histogram/stream_keys.glsl"
+#include "histogram/tally.glsl"
+
+shared uint s_agreed_places;
+
+void take_key(Key key) {
+  [[unroll]] for (uint place = 0; place < PLACES; ++place) tally(place * RADIX + digit_of(key, place));
+}
+
+void hand_on_counts() {
+  const uint TURNS = (TALLY_BINS + GROUP_SIZE - 1) / GROUP_SIZE;
+  uint counts[TURNS];
+  [[unroll]] for (uint turn = 0; turn < TURNS; ++turn) {
+    const uint bin = turn * GROUP_SIZE + gb_thread();
+    counts[turn] = 0;
+    if (bin < TALLY_BINS) counts[turn] = atomicExchange(Words(args.tallies).at[bin], 0);
+  }
+  [[unroll]] for (uint turn = 0; turn < TURNS; ++turn) {
+    const uint bin = turn * GROUP_SIZE + gb_thread();
+    if (bin < TALLY_BINS) {
+      Words(args.digit_counts).at[bin] = counts[turn];
+      if (counts[turn] == input_size) atomicOr(s_agreed_places, 1u << bin / RADIX);
+    }
+  }
+  barrier();
+  // Even equal keys need one pass, to reach the target.
+  const uint needed = ~s_agreed_places & (1u << PLACES) - 1;
+  if (gb_thread() == 0) Words(args.digit_counts).at[TALLY_BINS] = max(needed, 1);
+}
+
+void main() {
+  const uint groups = busy_groups(args.group_count);
+  if (group_index() >= groups) return;
+  if (gb_thread() == 0) s_agreed_places = 0;
+  clear_tally();
+  const uint slot_quads = divide_up(input_size, args.scatter_tile) * (RADIX / 4);
+  for (uint i = global_thread(); i < slot_quads; i += groups * GROUP_SIZE) {
+    OutQuads(args.slots).at[i] = uvec4(0);
+  }
+  barrier();
+  stream_keys(group_index(), groups);
+  barrier();
+  flush_tally(args.tallies, TALLY_BINS);
+  if (is_last_of(groups, address_of(args.tallies, int(TALLY_BINS), 4))) hand_on_counts();
+}

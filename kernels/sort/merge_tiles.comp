@@ -1,0 +1,43 @@
+// The first pass of the merge sort: each group sorts a tile, a key a thread. At each level a thread
+// finds its key's rank in the neighbouring run by a binary search. Levels write to the two halves of
+// shared memory in turn, so one barrier each suffices.
+#version 460
+#include "dispatch/kernel.glsl"
+#include "sort/keys.glsl"
+
+shared Key s_keys[2][GROUP_SIZE];
+
+void main() {
+  const uint first = group_index() * GROUP_SIZE;
+  if (first >= input_size) return;
+  // Threads past the end repeat the last load, and rank after everything.
+  const uint index = min(global_thread(), input_size - 1);
+  const Key key = InKeys(args.source).at[index];
+#if PAYLOAD_WORDS
+  const Payload payload = InPayloads(args.payload).at[index];
+#endif
+  const Key own = global_thread() < input_size ? sort_key(key) : Key(~0u);
+
+  uint rank = gb_thread();
+  [[unroll]] for (uint level = 0; level < GB_LOG2(GROUP_SIZE); ++level) {
+    const uint run = 1u << level;
+    s_keys[level % 2][rank] = own;
+    barrier();
+    // Of equal keys, those of the earlier run come first.
+    const bool is_later = (gb_thread() & run) != 0;
+    const uint other = (gb_thread() ^ run) & ~(run - 1);
+    uint passed = other;
+    [[unroll]] for (uint step = 0; step <= level; ++step) {
+      const uint stride = max(run >> step + 1, 1);
+      const Key probe = s_keys[level % 2][passed + stride - 1];
+      passed += mix(0u, stride, mix(is_less(probe, own), !is_less(own, probe), is_later));
+    }
+    rank = (rank & ~run) + passed - other;
+  }
+
+  if (global_thread() >= input_size) return;
+  OutKeys(args.target).at[first + rank] = key;
+#if PAYLOAD_WORDS
+  OutPayloads(args.target_payload).at[first + rank] = payload;
+#endif
+}

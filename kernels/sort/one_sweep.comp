@@ -1,0 +1,87 @@
+// One pass of the radix sort: moves each tile's keys to their places by one digit, reading and writing
+// each once. A pass in which all keys agree does nothing. The others take turns at the target and the
+// spare arrays, and at two sets of slots, of which each empties the other.
+// Assumes nothing about the order or progress of groups. The calls hold most barriers; of the others,
+// one completes the first ranks, and one the check of the order.
+#version 460
+#include "dispatch/kernel.glsl"
+#include "dispatch/tiles.glsl"
+#include "sort/rank.glsl"
+#include "sort/look_back.glsl"
+
+#define GB_NAME pairs
+#define GB_TYPE uvec2
+#define GB_OP GB_ADD
+#define GB_PREFER_SHUFFLES
+#include <gpubench/scan.glsl>
+
+#if PAYLOAD_WORDS
+#define ARRAYS(keys, payloads) Arrays(args.keys, args.payloads)
+#else
+#define ARRAYS(keys, payloads) Arrays(args.keys, uvec2(0))
+#endif
+
+#ifndef CROWD
+#define CROWD 6
+#endif
+shared bool s_is_crowded;
+
+Arrays from;
+Arrays to;
+uvec2 next_slots;
+
+uint tiles_needed() { return divide_up(input_size, TILE_SIZE); }
+
+// Returns whether it used ballots.
+bool sort_tile(uint tile, bool by_ballots) {
+  if (gb_thread() == 0) {
+    s_late_tiles = 0;
+    s_is_crowded = false;
+  }
+  load_keys(from.keys, tile);
+  const uint overall_count = has_digit() ? InWords(args.digit_counts).at[args.place * RADIX + gb_thread()] : 0;
+  const uint count = count_digits(args.place);
+  if (gb_thread() == 0) s_is_unstable = false;
+  publish_count(tile, OWN_COUNT | count);
+  if (has_digit()) Words(next_slots).at[tile * RADIX] = 0;
+  // Atomics on one address take their turns, and then ballots are quicker.
+  if (count > TILE_SIZE / CROWD) s_is_crowded = true;
+  uvec2 totals;
+  const uvec2 starts = pairs_group_exclusive(uvec2(count, overall_count), totals);
+  start_ranks(starts.x);
+  barrier();
+  // A key could change places with the padding unnoticed.
+  by_ballots = gb_any(by_ballots || s_is_crowded || (RANKS_KEYS && tile_size < TILE_SIZE));
+  // The same place, but the compiler cannot tell, and so does not hold every digit in a register.
+  const uint place = args.place + uint(totals.x == ~0u);
+  rank_keys(place, by_ballots);
+  stage_keys(from, tile);
+  look_back(from.keys, tile, place, count, starts.y - starts.x);
+  write_tile(to, place);
+  return by_ballots;
+}
+
+void run_tile(uint tile) {
+#if BY_BALLOTS
+  sort_tile(tile, true);
+#else
+  for (bool by_ballots = false; !sort_tile(tile, by_ballots); by_ballots = true) {
+    barrier();
+    if (!s_is_unstable) break;
+  }
+#endif
+}
+
+void main() {
+  const uint needed = InWords(args.digit_counts).at[args.places * RADIX];
+  if ((needed >> args.place & 1) == 0) return;
+  const uint earlier = bitCount(needed & (1u << args.place) - 1);
+  const bool to_target = bitCount(needed >> args.place) % 2 == 1;
+  const Arrays target = ARRAYS(target, target_payload);
+  const Arrays spare = ARRAYS(spare, spare_payload);
+  from = earlier == 0 ? ARRAYS(source, payload) : to_target ? spare : target;
+  to = to_target ? target : spare;
+  own_slots = address_of(args.slots, int(earlier % 2 * args.slot_count + gb_thread()), 4);
+  next_slots = address_of(args.slots, int((earlier + 1) % 2 * args.slot_count + gb_thread()), 4);
+  run_tiles();
+}

@@ -1,0 +1,50 @@
+// A tile of a radix sort's pass, held in registers, and the counts of its digit at args.place. Each
+// subgroup owns a contiguous part, in rows of one key a lane. Thread d looks after digit d.
+#include "sort/digits.glsl"
+#include <gpubench/sum.glsl>
+
+const uint ROWS = ITEMS_PER_THREAD;
+const uint TILE_SIZE = GROUP_SIZE * ROWS;
+const uint SUBGROUPS = GROUP_SIZE / GB_LANES;
+
+// Fills the last tile, and stays at its end.
+const Key PADDING = (FLOAT_KEYS != 0 && DESCENDING != 0 ? Key(~0u) : Key(DESCENDING != 0 ? 0u : ~0u) ^
+                     (FLOAT_KEYS + SIGNED_KEYS != 0 ? SIGN_BIT : Key(0)));
+
+// For each subgroup and digit: the number of such keys, and later the rank of the next one.
+shared uint s_counters[SUBGROUPS * RADIX];
+
+Key tile_keys[ROWS];
+uint tile_size;  // without the padding
+
+bool has_digit() { return RADIX == GROUP_SIZE || gb_thread() < RADIX; }
+uint index_of(uint row) { return (gb_subgroup() * ROWS + row) * GB_LANES + gb_lane(); }
+uint counter_of(uint digit) { return gb_subgroup() * RADIX + digit; }
+
+void load_keys(uvec2 keys, uint tile) {
+  tile_size = uint(clamp(int(input_size - tile * TILE_SIZE), 0, int(TILE_SIZE)));
+  InKeys source = InKeys(address_of(keys, int(tile * TILE_SIZE + index_of(0)), 4 * KEY_WORDS));
+  const int left = int(tile_size - index_of(0));
+  [[unroll]] for (uint row = 0; row < ROWS; ++row) {
+    tile_keys[row] = PADDING;
+    if (int(row * GB_LANES) < left) tile_keys[row] = source.at[row * GB_LANES];
+  }
+}
+
+// Returns how many keys have this thread's digit, the padding among them. It holds a barrier.
+uint count_digits(uint place) {
+  [[unroll]] for (uint turn = 0; turn < (RADIX + GB_LANES - 1) / GB_LANES; ++turn) {
+    const uint digit = turn * GB_LANES + gb_lane();
+    if (digit < RADIX) s_counters[counter_of(digit)] = 0;
+  }
+  gb_subgroup_barrier();
+  [[unroll]] for (uint row = 0; row < ROWS; ++row) {
+    atomicAdd(s_counters[counter_of(digit_of(tile_keys[row], place))], 1);
+  }
+  barrier();
+  uint count = 0;
+  if (has_digit()) {
+    [[unroll]] for (uint i = 0; i < SUBGROUPS; ++i) count += s_counters[i * RADIX + gb_thread()];
+  }
+  return count;
+}

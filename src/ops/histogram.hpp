@@ -1,0 +1,34 @@
+#pragma once
+
+#include "ops/description.hpp"
+#include "ops/tuning.hpp"
+
+namespace gpubench {
+
+inline const Key<bool> kCaches{{
+    .name = "caches",
+    .help = "groups cache some bins and update the rest in the buffer, which suits very many bins",
+    .domain = Flag{},
+    .tunings = {false, true},
+}};
+
+inline const Key<uint32_t> kWindowBins{{
+    .name = "window_bins",
+    .help = "without caches: the most bins that a group counts; other groups read the input again",
+    .domain = Whole{.least = 32, .most = 1 << 14},
+    .samples = wholes(100),
+}};
+
+// Defines the macros of kernels/histogram/tally.glsl for so many bins.
+void plan_tally(Planner& planner, uint64_t bins);
+
+// The groups of kernels/histogram/stream_keys.glsl, where so many sets of them run side by side.
+GroupCount streaming_groups(const Description& op, Planner& planner, TileShape tile,
+                            uint64_t key_bytes, uint64_t windows);
+
+// Zeroes the target, and returns the arguments of any kernel that adds to it.
+std::vector<Argument> plan_empty_histogram(const Description& op, Planner& planner);
+
+void plan_histogram(const Description& op, Planner& planner);
+
+}  // namespace gpubench

@@ -1,0 +1,218 @@
+#include "ops/sort.hpp"
+
+#include <algorithm>
+#include <bit>
+
+#include "ops/device_classes.hpp"
+#include "ops/histogram.hpp"
+#include "ops/tiles.hpp"
+
+namespace gpubench {
+namespace {
+
+uint64_t widest_bytes(const Description& op) {
+  return std::max(op.fold.bytes(), op.payload_bytes());
+}
+
+// A radix sort has a pass for each digit, and each costs several microseconds however few the keys.
+bool suits_merging(const Description& op) {
+  const uint64_t bits = op.end_bit - op.begin_bit;
+  return op.usual.count <= (bits <= 8    ? 1 << 13
+                            : bits <= 16 ? 1 << 15
+                            : bits <= 32 ? 1 << 17
+                                         : 1 << 18);
+}
+
+// The fewest ways that need no more passes than the most would.
+uint32_t preferred_ways(uint64_t tiles) {
+  constexpr uint64_t kMostLevels = 4;
+  const uint64_t levels = std::max<uint64_t>(std::bit_width(tiles - 1), 1);
+  return 1U << divide_up(levels, divide_up(levels, kMostLevels));
+}
+
+void plan_merge_sort(const Description& op, Planner& planner) {
+  constexpr uint64_t kMergeThreads = 128;
+  const auto common = plan_keys(op, planner);
+  const uint64_t tile =
+      planner.group_size(planner.device().is_software() ? 64 : 1024, 2 * op.fold.bytes());
+  planner.tile_edges(tile);
+  const uint64_t ways =
+      planner.option(kWays, preferred_ways(std::max<uint64_t>(divide_up(op.usual.count, tile), 1)));
+  planner.edge(tile * ways);
+  uint64_t passes = 1;
+  for (uint64_t run = tile; run < op.most.count; run *= ways) ++passes;
+  const SortPasses arrays(op, planner, passes);
+  planner.dispatch({.label = "sort tiles",
+                    .source = "sort/merge_tiles.comp",
+                    .groups = GroupCount{.per_input = 1, .per_group = tile},
+                    .arguments = arrays.arguments(0, common)});
+
+  // Small groups spread few keys over many multiprocessors.
+  const uint64_t threads = std::min(tile, kMergeThreads);
+  uint64_t run = tile;
+  for (uint64_t pass = 1; pass < passes; ++pass, run *= ways) {
+    auto arguments = arrays.arguments(pass, common);
+    arguments.push_back({"run", run});
+    planner.dispatch(
+        {.label = "merge",
+         .source = "sort/merge_runs.comp",
+         .defines = {{"GROUP_SIZE", std::to_string(threads)}, {"WAYS", std::to_string(ways)}},
+         .groups = GroupCount{.per_input = 1, .per_group = threads},
+         .arguments = std::move(arguments)});
+  }
+}
+
+void dispatch_digit_count(const Description& op, Planner& planner, const RadixShape& shape,
+                          std::vector<Argument> arguments) {
+  TileShape tile = tuned_shape(TunedKernel::kTally, planner.device(),
+                               op.usual.count * op.fold.bytes() / kWordBytes, kWordBytes);
+  tile.group_size = std::max(std::min(tile.group_size, planner.most_threads()), planner.lanes());
+  const uint64_t bins = shape.places * shape.radix;
+  plan_tally(planner, bins);
+  arguments.insert(arguments.end(), {{"source", op.buffers.source},
+                                     {"tallies", planner.state("tallies", (bins + 1) * kWordBytes)},
+                                     {"scatter_tile", shape.tile.size()}});
+  const GroupCount groups = streaming_groups(op, planner, tile, op.fold.bytes(), 1);
+  planner.dispatch({.label = "count digits",
+                    .source = "sort/count_digits.comp",
+                    .defines = {{"GROUP_SIZE", std::to_string(tile.group_size)},
+                                {"ITEMS_PER_THREAD", std::to_string(tile.items_per_thread)},
+                                {"PLACES", std::to_string(shape.places)}},
+                    .groups = groups,
+                    .arguments = std::move(arguments)});
+}
+
+void plan_radix_sort(const Description& op, Planner& planner) {
+  auto arguments = plan_keys(op, planner);
+  const DeviceInfo& device = planner.device();
+  const TunedKernel kernel =
+      op.payload == Payload::kNone ? TunedKernel::kKeySort : TunedKernel::kPairSort;
+  const RadixShape shape =
+      plan_radix_tile(op, planner, tuned_shape(kernel, device, op.usual.count, widest_bytes(op)));
+  // Where atomics were served out of order, every tile would be done twice.
+  planner.define("BY_BALLOTS",
+                 macro_flag(planner.option(kBallots, family_of(device) == DeviceFamily::kOther)));
+  planner.define("ODD_LANES_FIRST",
+                 macro_flag(planner.given().find(kOddLanesFirst).value_or(false)));
+  planner.define("SLOTS_AT_ONCE", device.is_software() ? 2 : 8);
+
+  const GroupCount tiles{.per_input = 1, .per_group = shape.tile.size()};
+  const uint64_t slots = tiles.at(op.most) * shape.radix;
+  arguments.insert(
+      arguments.end(),
+      {{"slots", planner.scratch("slots", 2 * slots * kWordBytes)},
+       {"digit_counts",
+        planner.scratch("digit counts", (shape.places * shape.radix + 1) * kWordBytes)}});
+  dispatch_digit_count(op, planner, shape, arguments);
+
+  arguments = SortPasses(op, planner, shape.places).all_arguments(std::move(arguments));
+  arguments.insert(arguments.end(), {{"tile_states", planner.state("tile states", kLineBytes)},
+                                     {"slot_count", slots},
+                                     {"places", shape.places},
+                                     withhold_mask(planner),
+                                     {"place", uint64_t{0}}});
+  for (uint64_t place = 0; place < shape.places; ++place) {
+    arguments.back().value = place;
+    dispatch_tiles(op, planner,
+                   {.label = fmt::format("digit {}", place),
+                    .source = "sort/one_sweep.comp",
+                    .arguments = arguments},
+                   tiles, TileOrder::kOwnLookBack);
+  }
+}
+
+}  // namespace
+
+std::vector<Argument> plan_keys(const Description& op, Planner& planner) {
+  const auto define_words = [&](const std::string& type, const std::string& count, uint64_t bytes) {
+    planner.define(type, bytes > kWordBytes ? "uvec2" : "uint");
+    planner.define(count, bytes / kWordBytes);
+  };
+  define_words("Key", "KEY_WORDS", op.fold.bytes());
+  define_words("Payload", "PAYLOAD_WORDS", op.payload_bytes());
+  planner.define("FLOAT_KEYS", macro_flag(op.fold.is_float()));
+  planner.define("SIGNED_KEYS", macro_flag(op.fold.type == ElementType::kI32));
+  planner.define("DESCENDING", macro_flag(op.descending));
+  planner.define("WHOLE_KEYS", macro_flag(op.sorts_whole_keys()));
+  auto arguments = plan_operands(op, planner);
+  std::erase_if(arguments, [](const Argument& each) {
+    return each.name == "source" || each.name == "target";
+  });
+  arguments.insert(arguments.end(),
+                   {{"begin_bit", uint64_t{op.begin_bit}}, {"end_bit", uint64_t{op.end_bit}}});
+  return arguments;
+}
+
+SortPasses::SortPasses(const Description& op, Planner& planner, uint64_t passes)
+    : has_payload_(op.payload != Payload::kNone),
+      passes_(passes),
+      source_{op.buffers.source, op.buffers.payload},
+      target_{op.buffers.target, op.buffers.target_payload},
+      spare_(target_) {
+  if (passes == 1) return;
+  spare_.keys = planner.scratch("spare keys", op.most.count * op.fold.bytes());
+  if (has_payload_)
+    spare_.payloads = planner.scratch("spare payloads", op.most.count * op.payload_bytes());
+}
+
+std::vector<Argument> SortPasses::with_arrays(std::vector<Argument> others, SortArrays from,
+                                              SortArrays to) const {
+  others.insert(others.end(), {{"source", from.keys}, {"target", to.keys}});
+  if (has_payload_)
+    others.insert(others.end(), {{"payload", from.payloads}, {"target_payload", to.payloads}});
+  return others;
+}
+
+std::vector<Argument> SortPasses::arguments(uint64_t pass, std::vector<Argument> others) const {
+  const auto written_by = [&](uint64_t writer) {
+    return (passes_ - writer) % 2 == 1 ? target_ : spare_;
+  };
+  return with_arrays(std::move(others), pass == 0 ? source_ : written_by(pass - 1),
+                     written_by(pass));
+}
+
+std::vector<Argument> SortPasses::all_arguments(std::vector<Argument> others) const {
+  others.push_back({"spare", spare_.keys});
+  if (has_payload_) others.push_back({"spare_payload", spare_.payloads});
+  return with_arrays(std::move(others), source_, target_);
+}
+
+RadixShape plan_radix_tile(const Description& op, Planner& planner, TileShape preferred) {
+  constexpr uint32_t kMostBits = 8;
+  constexpr uint32_t kFewestBits = 4;
+  const uint64_t shared = planner.device().limits.shared_bytes;
+  const uint64_t threads =
+      std::max(planner.given()
+                   .find(kGroupSize)
+                   .value_or(std::min(preferred.group_size, planner.most_threads())),
+               planner.lanes());
+  const auto bytes_with = [&](uint64_t items, uint32_t bits) {
+    const uint64_t subgroups = threads / planner.lanes();
+    return threads * (items * widest_bytes(op) + divide_up(items, 8) + kWordBytes) +
+           subgroups * ((kWordBytes << bits) + 3 * kWordBytes) + 2 * kLineBytes;
+  };
+  // A thread looks after each digit. The counters give way first, down to half the shared memory.
+  auto bits = static_cast<uint32_t>(std::min<uint64_t>(kMostBits, std::bit_width(threads) - 1));
+  while (bits > kFewestBits && bytes_with(0, bits) > shared / 2 + threads * 8) --bits;
+  const uint32_t key_bits = op.end_bit - op.begin_bit;
+  // Digits of equal width need no more passes, and have fewer counters.
+  bits = planner.option(
+      kDigitBits,
+      std::max(static_cast<uint32_t>(divide_up(key_bits, divide_up(key_bits, bits))), kFewestBits));
+  while (preferred.items_per_thread > 4 && bytes_with(preferred.items_per_thread, bits) > shared)
+    preferred.items_per_thread -= 4;
+
+  const uint64_t radix = uint64_t{1} << bits;
+  const TileShape tile =
+      plan_tile(planner, preferred, widest_bytes(op), (radix + 3) * kWordBytes, kWordBytes);
+  if (radix > tile.group_size)
+    throw Unsupported("digits of {} bits need groups of {} threads", bits, radix);
+  planner.define("DIGIT_BITS", bits);
+  return {tile, radix, divide_up(key_bits, bits)};
+}
+
+void plan_sort(const Description& op, Planner& planner) {
+  (planner.option(kMerges, suits_merging(op)) ? plan_merge_sort : plan_radix_sort)(op, planner);
+}
+
+}  // namespace gpubench

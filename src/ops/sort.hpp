@@ -1,0 +1,87 @@
+#pragma once
+
+#include "ops/description.hpp"
+#include "ops/tuning.hpp"
+
+namespace gpubench {
+
+inline const Key<bool> kMerges{{
+    .name = "merges",
+    .help = "a merge sort in place of the radix sort, which is quicker for few keys",
+    .domain = Flag{},
+    .tunings = {false, true},
+}};
+
+inline const Key<uint32_t> kWays{{
+    .name = "ways",
+    .help = "runs that one pass of the merge sort joins",
+    .domain = Whole{.least = 2, .most = 64, .power_of_two = true},
+    .samples = wholes(2),
+    .tunings = wholes(4, 8, 16, 32),
+}};
+
+inline const Key<uint32_t> kDigitBits{{
+    .name = "digit_bits",
+    .help = "bits that one pass of the radix sort takes",
+    .domain = Whole{.least = 4, .most = 10},
+    .samples = wholes(5, 8),
+    .tunings = wholes(6, 7, 8, 9),
+}};
+
+inline const Key<bool> kBallots{{
+    .name = "ballots",
+    .help =
+        "the radix sort always ranks by ballots, and never by atomics whose order it then checks",
+    .domain = Flag{},
+    .tunings = {false, true},
+}};
+
+inline const Key<bool> kOddLanesFirst{{
+    .name = "odd_lanes_first",
+    .help = "those atomics are served out of order, which forces the fallback to ballots",
+    .domain = Flag{},
+    .samples = {true},
+}};
+
+// Keys, and their payloads if the sort has any.
+struct SortArrays {
+  BufferId keys;
+  BufferId payloads;
+};
+
+// Defines the macros of kernels/sort/keys.glsl. Returns its arguments but for the arrays.
+std::vector<Argument> plan_keys(const Description& op, Planner& planner);
+
+// The arrays of a sort in several passes, which take turns at the target and a spare one.
+class SortPasses {
+ public:
+  SortPasses(const Description& op, Planner& planner, uint64_t passes);
+
+  // `others`, and the arrays that a pass reads and writes.
+  [[nodiscard]] std::vector<Argument> arguments(uint64_t pass, std::vector<Argument> others) const;
+  // `others`, and all the arrays, for a pass that chooses for itself.
+  [[nodiscard]] std::vector<Argument> all_arguments(std::vector<Argument> others) const;
+
+ private:
+  [[nodiscard]] std::vector<Argument> with_arrays(std::vector<Argument> others, SortArrays from,
+                                                  SortArrays to) const;
+
+  bool has_payload_;
+  uint64_t passes_;
+  SortArrays source_;
+  SortArrays target_;
+  SortArrays spare_;
+};
+
+struct RadixShape {
+  TileShape tile;
+  uint64_t radix = 0;
+  uint64_t places = 0;  // the digits of a key
+};
+
+// Settles the options of kernels/sort/rank.glsl within the shared memory, and defines its macros.
+RadixShape plan_radix_tile(const Description& op, Planner& planner, TileShape preferred);
+
+void plan_sort(const Description& op, Planner& planner);
+
+}  // namespace gpubench

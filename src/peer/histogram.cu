@@ -1,0 +1,35 @@
+#include <cub/device/device_for.cuh>
+#include <cub/device/device_histogram.cuh>
+
+#include "peer/launch.hpp"
+
+namespace gpubench {
+namespace {
+
+struct CountInput {
+  uint32_t* target;
+  uint32_t bins;
+  __device__ void operator()(uint32_t bin) const {
+    if (bin < bins) atomicAdd(target + bin, 1);
+  }
+};
+
+}  // namespace
+
+cudaError_t launch_histogram(Launch& launch) {
+  const uint32_t bins = launch.number("bins");
+  return cub::DeviceHistogram::HistogramEven(
+      launch.temporary, launch.temporary_bytes, launch.pointer<const uint32_t>("source"),
+      launch.pointer<uint32_t>("target"), static_cast<int>(bins + 1), 0U, bins,
+      static_cast<int>(launch.number("size")), launch.stream);
+}
+
+cudaError_t launch_atomic_histogram(Launch& launch) {
+  if (launch.temporary == nullptr) return cudaSuccess;
+  const CountInput count{launch.pointer<uint32_t>("target"), launch.number("bins")};
+  launch_fill(launch.stream, count.target, count.bins, 0);
+  return cub::DeviceFor::ForEachCopyN(launch.pointer<const uint32_t>("source"),
+                                      launch.number("size"), count, launch.stream);
+}
+
+}  // namespace gpubench
