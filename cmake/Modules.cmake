@@ -16,14 +16,36 @@ elseif(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_CXX_COMPILER_VERSION VERSION
   add_compile_options($<$<COMPILE_LANGUAGE:CXX>:-Wno-restrict>)
 endif()
 
+set(other_system windows)
+if(WIN32)
+  set(other_system linux)
+  enable_language(RC)
+  add_compile_definitions(NOMINMAX WIN32_LEAN_AND_MEAN _CRT_SECURE_NO_WARNINGS)
+  add_compile_options($<$<COMPILE_LANG_AND_ID:CXX,GNU>:-Wa,-mbig-obj>)
+endif()
+
 function(gpubench_configure target)
   set_target_properties(${target} PROPERTIES UNITY_BUILD ${GPUBENCH_UNITY} UNITY_BUILD_BATCH_SIZE 0)
   target_include_directories(${target} PUBLIC ${PROJECT_SOURCE_DIR}/src)
-  if(NOT MSVC)
+  if(MSVC)
+    target_compile_options(${target} PRIVATE $<$<COMPILE_LANGUAGE:CXX>:/utf-8 /bigobj /permissive- /fp:precise>)
+  else()
     # Fused multiply-adds would make a seed's layout depend on the processor.
     target_compile_options(${target} PRIVATE $<$<COMPILE_LANGUAGE:CXX>:
       -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wno-sign-conversion
       -Wno-missing-field-initializers -ffp-contract=off $<$<BOOL:${GPUBENCH_WERROR}>:-Werror>>)
+  endif()
+endfunction()
+
+function(gpubench_program target)
+  gpubench_configure(${target})
+  # glslang recurses deeply, and Windows gives a thread 1 or 2 MiB of stack unless it is asked.
+  if(MSVC)
+    target_sources(${target} PRIVATE windows.manifest)
+    target_link_options(${target} PRIVATE /STACK:8388608)
+  elseif(WIN32)
+    target_sources(${target} PRIVATE windows.rc)
+    target_link_options(${target} PRIVATE LINKER:--stack,8388608)
   endif()
 endfunction()
 
@@ -32,6 +54,7 @@ endfunction()
 function(gpubench_module name)
   cmake_parse_arguments(PARSE_ARGV 1 module "" "" "IMPORTS;LIBRARIES")
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${name}/*.cpp ${name}/*.hpp ${name}/*.cu)
+  list(FILTER sources EXCLUDE REGEX "_${other_system}\\.cpp$")
   foreach(source IN LISTS sources)
     file(STRINGS ${source} includes REGEX "^#include \"[a-z_]+/")
     list(TRANSFORM includes REPLACE "^#include \"([a-z_]+)/.*" "\\1")

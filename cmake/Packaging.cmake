@@ -8,8 +8,8 @@ install(DIRECTORY configs DESTINATION ${data})
 # Written while installing, so that it is there whichever targets were built. Without the lock, a
 # second install from this build could empty the file while the first copies it.
 install(CODE "file(LOCK [[${schema}.lock]])")
-install(CODE "execute_process(COMMAND [[$<TARGET_FILE:gpubench>]] list --schema
-                              OUTPUT_FILE [[${schema}]] COMMAND_ERROR_IS_FATAL ANY)")
+install(CODE "execute_process(COMMAND ${CMAKE_CROSSCOMPILING_EMULATOR} [[$<TARGET_FILE:gpubench>]]
+                              list --schema OUTPUT_FILE [[${schema}]] COMMAND_ERROR_IS_FATAL ANY)")
 install(FILES ${schema} DESTINATION ${data})
 install(FILES README.md CHANGELOG.md LICENSE TYPE DOC)
 install(DIRECTORY docs examples TYPE DOC)
@@ -34,9 +34,13 @@ endforeach()
 configure_file(cmake/gpubench.pc.in gpubench.pc @ONLY)
 install(FILES ${PROJECT_BINARY_DIR}/gpubench.pc DESTINATION ${CMAKE_INSTALL_LIBDIR}/pkgconfig)
 
-set(CPACK_GENERATOR DEB TGZ)
+if(WIN32)
+  set(CPACK_GENERATOR ZIP)
+else()
+  set(CPACK_GENERATOR DEB TGZ)
+endif()
 set(CPACK_PACKAGE_CONTACT "The gpubench project")
-set(CPACK_PACKAGE_DESCRIPTION_SUMMARY "Checks and times GPU expansion, scan and reduction kernels")
+set(CPACK_PACKAGE_DESCRIPTION_SUMMARY "Checks and times GPU scans, reductions, sorts and your own kernels")
 set(CPACK_PACKAGE_DESCRIPTION "A Vulkan benchmark that verifies every output, and its kernels as libraries.")
 set(CPACK_RESOURCE_FILE_LICENSE ${PROJECT_SOURCE_DIR}/LICENSE)
 set(CPACK_STRIP_FILES ON)

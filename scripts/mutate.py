@@ -44,7 +44,7 @@ NEAR_IDENTITY = {
     "add": "1", "mul": "1.0000001", "min": "1e300lf", "max": "-2147483647", "and": "0x7FFFFFFFu",
 }
 
-ELEMENT = r"\b(?:source|halves|counts|totals|partials)\[[^][]+\](?! \+?=)"
+ELEMENT = r"\b(?:source|halves|counts|totals|partials|keys)\[[^][]+\](?! \+?=)"
 SUBSCRIPT = r"\b((?:source|halves|counts|target|pairs|offsets)\[)([^][]+)\]"
 
 

@@ -26,11 +26,12 @@ MOST_ELEMENTS = 2**30
 MOST_PAIRS = 500_000_000  # they fit in one allocation of under 4 GiB
 
 # Flags and choices are drawn evenly, unless they are here with the share that leaves the default.
-RARER = {"count": 0.2, "in_place": 0.2, "select": 0.3, "emit": 0.3}
+RARER = {"count": 0.2, "in_place": 0.2, "select": 0.3, "emit": 0.3, "descending": 0.2,
+         "keys": 0.6}
 # The other parameters, which the functions below draw to fit the size.
 DRAWN_BY_RULE = {
     "size", "layout", "seed", "capacity", "keep", "per_item", "indirect_groups_of", "max_size",
-    "offset", "target_offset",
+    "offset", "target_offset", "begin_bit", "end_bit", "bins",
 }
 FOR_USERS_KERNELS = {"values", "value_range"}
 
@@ -86,6 +87,13 @@ def draw_append(draw: random.Random, size: int) -> Json:
     return keys
 
 
+def draw_bits(draw: random.Random, key_type: str) -> Json:
+    if draw.random() < 0.7:
+        return {}
+    end = draw.randint(1, int(key_type[1:]))
+    return {"begin_bit": draw.choice([0, draw.randrange(end)]), "end_bit": end}
+
+
 def draw_choices(draw: random.Random, schema: Json) -> Json:
     keys = {}
     for name, entry in schema.items():
@@ -109,13 +117,17 @@ def draw_problem(draw: random.Random, primitive: str, schema: Json, size: int) -
         layout = draw_layout(draw, size)
         keys["layout"] = layout.keys
         inputs: float = layout.total
-        if "capacity" in schema:
+        if primitive == "expand":
             inputs = layout.items
             if draw.random() < 0.5:
                 keys["capacity"] = min(round(layout.total * log_uniform(draw, 2, 64)), MOST_PAIRS)
     else:
         keys |= draw_append(draw, size) if "keep" in schema else {"size": size}
         inputs = keys["size"]
+    if "end_bit" in schema:
+        keys |= draw_bits(draw, keys["type"])
+    if "bins" in schema:
+        keys["bins"] = log_uniform(draw, 1, min(size, 2**24))
     if keys.get("count") == "device" and draw.random() < 0.5:
         keys["max_size"] = min(round(inputs * draw.uniform(2, 16)), MOST_ELEMENTS)
     if draw.random() < 0.2:

@@ -31,7 +31,7 @@ gpubench_embed(embedded_page ${CMAKE_CURRENT_SOURCE_DIR}/report/page
 gpubench_embed(embedded_charts ${CHART_JS_DIR} chart.min.js)
 
 # The engine library. It needs no library but the C++ one, and is installed as one archive.
-gpubench_module(base LIBRARIES fmt::fmt-header-only xxhash_headers)
+gpubench_module(base LIBRARIES fmt_headers xxhash_headers)
 gpubench_module(plan IMPORTS base)
 gpubench_module(ops IMPORTS base plan)
 gpubench_module(runtime IMPORTS base plan ops LIBRARIES vulkan_headers)
@@ -45,33 +45,35 @@ set_target_properties(gpubench_library PROPERTIES OUTPUT_NAME gpubench LINKER_LA
 
 gpubench_module(support
   IMPORTS base
-  LIBRARIES gpubench_generated spdlog_headers Threads::Threads boost_headers
-            ${BOOST_FILESYSTEM_LIBRARY} re2_library utf8proc_library)
+  LIBRARIES gpubench_generated spdlog_headers Threads::Threads platform_library re2_library
+            utf8proc_library)
 gpubench_module(model IMPORTS base plan ops support)
 gpubench_module(datafile IMPORTS base support)
 set(core base plan ops support model)
-gpubench_module(primitives IMPORTS ${core} datafile)
+gpubench_module(primitives IMPORTS ${core} datafile LIBRARIES boost_headers)
 gpubench_module(custom IMPORTS ${core} datafile primitives)
 gpubench_module(execute IMPORTS ${core})
 gpubench_module(gpu
   IMPORTS ${core} runtime execute LIBRARIES vulkan_headers shaderc_library spirv_cross_library)
 gpubench_module(measure IMPORTS ${core} execute LIBRARIES boost_headers)
 gpubench_module(config
-  IMPORTS ${core} custom measure LIBRARIES nlohmann_json::nlohmann_json)
+  IMPORTS ${core} custom measure LIBRARIES json_headers)
 gpubench_module(results IMPORTS ${core} measure config)
 gpubench_module(report IMPORTS ${core} measure config results)
 gpubench_module(bench IMPORTS ${core} datafile execute measure config results)
 gpubench_module(checkpoint IMPORTS ${core} config results bench)
 gpubench_module(verify IMPORTS ${core} custom config)
 gpubench_module(tune IMPORTS ${core} config results)
+gpubench_module(checkup IMPORTS ${core} config bench verify tune)
 gpubench_module(precompile IMPORTS ${core} runtime config)
 gpubench_module(cli
-  IMPORTS ${core} execute measure config results report bench checkpoint verify tune precompile
-  LIBRARIES CLI11::CLI11)
+  IMPORTS ${core} execute measure config results report bench checkpoint verify tune checkup
+          precompile
+  LIBRARIES cli11_headers)
 
 add_executable(gpubench main.cpp)
+gpubench_program(gpubench)
 target_link_libraries(gpubench PRIVATE gpubench_cli gpubench_gpu gpubench_primitives)
-gpubench_configure(gpubench)
 add_dependencies(gpubench gpubench_library)  # so that whatever builds the program can be installed
 if(GPUBENCH_SANITIZE)
   target_sources(gpubench PRIVATE ${PROJECT_SOURCE_DIR}/tests/sanitize/keep_libraries.cpp)
@@ -80,6 +82,6 @@ endif()
 if(CMAKE_CUDA_COMPILER)
   gpubench_module(peer IMPORTS ${core} execute LIBRARIES CUDA::cudart_static)
   add_executable(gpubench-cub cub_main.cpp)
+  gpubench_program(gpubench-cub)
   target_link_libraries(gpubench-cub PRIVATE gpubench_cli gpubench_peer gpubench_primitives)
-  gpubench_configure(gpubench-cub)
 endif()

@@ -7,7 +7,7 @@
 int main(int argc, char** argv) {
   return gpubench::run_command_line(
       {.name = "gpubench",
-       .summary = "Checks and times GPU kernels: prefix sums, reductions, stream compaction, "
+       .summary = "Checks and times GPU kernels: prefix sums, reductions, sorts, compaction, "
                   "expansion and your own",
        .catalogue = gpubench::catalogue(),
        .open_backend = gpubench::open_vulkan,

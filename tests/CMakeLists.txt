@@ -3,6 +3,8 @@ find_package(rapidcheck REQUIRED)
 find_program(GLSLC glslc REQUIRED)
 find_file(LAVAPIPE_ICD NAMES lvp_icd.${CMAKE_SYSTEM_PROCESSOR}.json lvp_icd.json
           PATH_SUFFIXES share/vulkan/icd.d REQUIRED)
+find_file(RADV_ICD NAMES radeon_icd.${CMAKE_SYSTEM_PROCESSOR}.json radeon_icd.json
+          PATH_SUFFIXES share/vulkan/icd.d REQUIRED)
 find_file(SWIFTSHADER_ICD vk_swiftshader_icd.json PATH_SUFFIXES lib/chromium)
 
 find_library(VULKAN_LOADER vulkan REQUIRED)
@@ -33,6 +35,7 @@ target_link_libraries(gpubench_tests PRIVATE
 target_compile_definitions(gpubench_tests PRIVATE
   SOURCE_DIR="${PROJECT_SOURCE_DIR}" BINARY_DIR="${PROJECT_BINARY_DIR}" GLSLC="${GLSLC}"
   LAVAPIPE_ICD="${LAVAPIPE_ICD}" SWIFTSHADER_ICD="${SWIFTSHADER_ICD}" CHROMIUM="${CHROMIUM}"
+  RADV_ICD="${RADV_ICD}"
   FIREFOX="${FIREFOX}" GOOGLE_COMPARE="${GOOGLE_COMPARE}" SYSTEM_PYTHON="${SYSTEM_PYTHON}")
 
 add_subdirectory(engine)

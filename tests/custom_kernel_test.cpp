@@ -17,7 +17,7 @@ TEST_P(Starter, RunsVerifiesAndIsNeverOverwritten) {
   EXPECT_EQ(run.code, 0) << run.out << run.err;
   // The segmented starters take a group for each segment, which is slow on a software driver.
   const std::string slow =
-      kLargestSizes + "|^segmented.*(rounds=[0-9]{5}|items=[0-9]{5}|counts=[0-9]{6})";
+      kLargestSizes + "|^(segmented|r.*-).*(rounds=[0-9]{5}|items=[0-9]{5}|counts=[0-9]{6})";
   const Outcome sweep = sandbox.gpubench(
       {"verify", config, "--set", "checked_runs=1", "--filter", "mine", "--exclude", slow});
   EXPECT_EQ(sweep.code, 0) << sweep.out << sweep.err;
@@ -29,7 +29,8 @@ TEST_P(Starter, RunsVerifiesAndIsNeverOverwritten) {
 
 INSTANTIATE_TEST_SUITE_P(Init, Starter,
                          testing::Values("expand", "append", "scan", "reduce", "local-scan",
-                                         "segmented-scan", "segmented-reduce", "custom"));
+                                         "segmented-scan", "segmented-reduce", "custom", "sort",
+                                         "histogram", "reduce-by-key", "run-length"));
 
 class OwnKernel : public testing::Test {
  protected:

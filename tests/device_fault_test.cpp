@@ -7,8 +7,7 @@ namespace {
 class DeviceFault : public testing::Test {
  protected:
   void inject(const std::string& fault, int spared = 0) {
-    sandbox.environment["LD_LIBRARY_PATH"] = BINARY_DIR "/faulty_loader";
-    sandbox.environment["FAULT"] = fault;
+    sandbox.inject(fault);
     sandbox.environment["FAULT_PASS"] = "reduce tiles";
     sandbox.environment["FAULT_SPARE"] = std::to_string(spared);
   }

@@ -65,7 +65,7 @@ std::vector<PlantedFault> scan_faults() {
       {"ScanIsOffByOneAtATileEdge", workload_of("scan", "multi-level", size),
        "scan/multi_level.comp", "|| group_index() == 0", "|| position <= GROUP_SIZE",
        R"(target\[64\]: expected)"},
-      {"ScanWritesPastTheEnd", scan, "scan/tile.glsl", "0, source_end(), partial",
+      {"ScanWritesPastTheEnd", scan, "scan/store_tile.glsl", "0, source_end(), partial",
        "0, source_end() + 1, partial", "target: written past the end"},
       {"ScanWritesPastItsScratch", workload_of("scan", "multi-level", size),
        "scan/multi_level.comp", "  if (gb_thread() == 0)",
@@ -94,7 +94,7 @@ std::vector<PlantedFault> scan_faults() {
       {"SegmentedScanMissesAStart",
        workload_of("segmented-scan", "balanced",
                    R"("layout": {"counts": [40, 0, 9], "rounds": 999})"),
-       "segmented/scan_tile.glsl", "1u << place % 32", "uint(ends[i] != 89) << place % 32",
+       "segmented/marks.glsl", "1u << position % 32", "uint(position != 89) << position % 32",
        R"(target\[89\]: expected)"},
       {"SegmentedReduceDropsACarry",
        workload_of("segmented-reduce", "balanced", R"("layout": {"counts": [4, 5000, 9]})"),
@@ -132,6 +132,67 @@ std::vector<PlantedFault> append_faults() {
   };
 }
 
+std::vector<PlantedFault> sort_faults() {
+  const auto sort = [](std::string_view rest) {
+    return workload_of("sort", "adaptive", fmt::format(R"("size": 1500, {})", rest));
+  };
+  const std::string tiles = "sort/merge_tiles.comp";
+  const std::string tie = "mix(is_less(probe, own), !is_less(own, probe), is_later)";
+  const std::string reversed_tie = "mix(!is_less(own, probe), is_less(probe, own), is_later)";
+  const std::string pairs = R"("payload": "u32", "keys": "few")";
+  const std::string misordered = R"("merges": false, "odd_lanes_first": true)";
+  const std::string redo = "if (s_is_unstable) sort_tile(tile, true);";
+  return {
+      {"SortIsNotStable", sort(pairs), tiles, tie, reversed_tie,
+       "not stable: input [0-9]+ follows"},
+      {"SortOfSomeBitsIsNotStable", sort(R"("end_bit": 5)"), tiles, tie, reversed_tie,
+       "not stable: expected"},
+      {"SortPartsTheTwoZeros", sort(R"("type": "f32")"), "sort/keys.glsl",
+       "KeyFlags(key == SIGN_BIT)", "false", "zeros and NaNs.*not stable"},
+      {"SortTakesSignedKeysAsUnsigned", sort(R"("type": "i32")"), "sort/keys.glsl",
+       "key ^= SIGN_BIT;", "", "is out of order after"},
+      {"SortIgnoresItsFirstBit", sort(R"("begin_bit": 24)"), "sort/keys.glsl",
+       " & ~bits_below(args.begin_bit)", "", "not stable"},
+      {"SortChangesAKeyAndKeepsTheOrder", sort(R"("seed": 1)"), tiles, "[first + rank] = key;",
+       "[first + rank] = key ^ uint(index == 700);", "expected [0-9]+ .*found"},
+      {"SortTakesAKeyForItsPadding", sort(R"("payload": "u32")"), tiles,
+       "(global_thread() >= input_size)", "(own == ~0u)", "zeros and NaNs"},
+      {"SortLeavesAPayloadBehind", sort(pairs), tiles, "target_payload).at[first + rank]",
+       "target_payload).at[index]", "whose payload is beside it"},
+      {"SortTrustsTheOrderOfAtomics", sort(misordered + R"(, "payload": "u32")"),
+       "sort/one_sweep.comp", redo, "", "target"},
+      {"SortOfKeysTrustsTheOrderOfAtomics", sort(misordered), "sort/one_sweep.comp", redo, "",
+       "target"},
+      {"SortMiscountsALateTile", sort(R"("merges": false, "withhold_every": 2)"),
+       "sort/look_back.glsl", "uint row = 0; row < ROWS", "uint row = 1; row < ROWS", "target"},
+      {"HistogramCountsAnInputPastTheLastBin",
+       workload_of("histogram", "global-atomic", R"("size": 1500)"), "histogram/global_atomic.comp",
+       "at[global_thread()]", "at[global_thread()] & 0xFFFFFF", "past the last bin.*expected"},
+      {"HistogramDropsItsLastInputs", workload_of("histogram", "windowed", R"("size": 1501)"),
+       "histogram/stream_keys.glsl", "group == 0 &&", "group == 9 &&", "target.[0-9]+.: expected"},
+  };
+}
+
+std::vector<PlantedFault> run_faults() {
+  const std::string layout = R"("layout": {"counts": [3, 2500, 1], "rounds": 4})";
+  const std::string kernel = "runs/single_pass.comp";
+  const std::string classic = workload_of("run-length", "flag-scan-scatter", layout);
+  return {
+      {"RunsDropACarry", workload_of("reduce-by-key", "single-pass", layout), kernel,
+       "fold_combine(carry, total)", "total", R"(target\[1\]: expected)"},
+      {"RunsMisplaceAStart", workload_of("run-length", "single-pass", layout), kernel,
+       "[run] = element;", "[run] = places[i];", R"(run_starts\[2\]: expected 2503)"},
+      {"RunsWritePastTheCapacity",
+       workload_of("run-length", "single-pass", layout + R"(, "capacity": 5)"), kernel,
+       "run - 1 < args.capacity", "run - 1 <= args.capacity", "target: written past the end"},
+      {"RunsCompareOnlyTheLowBits", classic, "runs/keys.glsl", ".at[index];",
+       ".at[index] & 0xFFFFFF;", "expected"},
+      {"RunsEndWhereTheKeyPastTheEndDiffers", classic, "runs/keys.glsl", "|| index == input_size",
+       "|| (index == input_size && key_at(index) != key_at(index - 1))",
+       "keys that differ in one bit"},
+  };
+}
+
 class Planted : public testing::TestWithParam<PlantedFault> {};
 
 TEST_P(Planted, FaultIsCaught) {
@@ -152,6 +213,8 @@ std::string fault_name(const testing::TestParamInfo<PlantedFault>& info) { retur
 INSTANTIATE_TEST_SUITE_P(Expand, Planted, testing::ValuesIn(expand_faults()), fault_name);
 INSTANTIATE_TEST_SUITE_P(Scan, Planted, testing::ValuesIn(scan_faults()), fault_name);
 INSTANTIATE_TEST_SUITE_P(Append, Planted, testing::ValuesIn(append_faults()), fault_name);
+INSTANTIATE_TEST_SUITE_P(Sort, Planted, testing::ValuesIn(sort_faults()), fault_name);
+INSTANTIATE_TEST_SUITE_P(Runs, Planted, testing::ValuesIn(run_faults()), fault_name);
 
 void expect_all_wrong(const Sandbox& sandbox, std::string_view primitive) {
   const Outcome outcome = sandbox.run(fmt::format(

@@ -20,12 +20,12 @@ Arguments small_draw(const std::string& count) {
 
 TEST(Survey, DrawsEveryTunedPrimitiveAndListsTheWorstFirst) {
   const Sandbox sandbox;
-  const Outcome outcome = survey(sandbox, small_draw("6"));
+  const Outcome outcome = survey(sandbox, small_draw("10"));
   ASSERT_EQ(outcome.code, 0) << outcome.out << outcome.err;
   std::set<std::string> primitives;
   const Json result = sandbox.read_json("out/ours.json");
   for (const Json& each : result.at("cases")) primitives.insert(each.at("primitive"));
-  EXPECT_EQ(primitives.size(), 6);
+  EXPECT_EQ(primitives.size(), 10);
   EXPECT_THAT(outcome.out, AllOf(HasSubstr("Best classic variant / ours"), HasSubstr("own time")));
   EXPECT_EQ(survey(sandbox, {}).out, outcome.out);
 
@@ -39,7 +39,7 @@ TEST(Survey, DrawsEveryTunedPrimitiveAndListsTheWorstFirst) {
 
 TEST(Survey, FailsWhereOursIsWrong) {
   Sandbox sandbox;
-  sandbox.plant("scan/tile.glsl", "return oriented(result);", "return oriented(scanned);");
+  sandbox.plant("scan/scan_rows.glsl", "return oriented(result);", "return oriented(scanned);");
   Arguments arguments = small_draw("1");
   arguments.insert(arguments.end(),
                    {"--no-classic", "--primitives", "scan", "--kernel-dir", "kernels"});

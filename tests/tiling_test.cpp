@@ -20,11 +20,8 @@ std::string drawn_layout(const Random& random) {
 }
 
 void expect_all_right(const std::vector<std::string>& workloads, size_t cases_each = 1) {
-  const Sandbox sandbox;
-  const Outcome outcome = sandbox.run(fmt::format("{}", fmt::join(workloads, ",")));
-  EXPECT_EQ(outcome.code, 0) << outcome.out << outcome.err;
-  EXPECT_THAT(outcome.out,
-              testing::EndsWith(fmt::format("\n{} ok\n", workloads.size() * cases_each)));
+  expect_right(Sandbox(), fmt::format("{}", fmt::join(workloads, ",")),
+               workloads.size() * cases_each);
 }
 
 TEST(Tiling, ExpansionIsRightForDrawnLayoutsAndShapes) {
@@ -97,6 +94,35 @@ TEST(Tiling, ScansAreRightForEveryShiftOfTheTarget) {
                         "type": ["u32", "f64"], "variants": "balanced",
                         "layout": {"counts": [5, 0, 170], "rounds": 60}})"},
                    2);
+}
+
+TEST(Tiling, SegmentStartsAreFoundOrStoredForDrawnLayouts) {
+  std::vector<std::string> layouts;
+  for (uint64_t draw = 0; draw < 5; ++draw) layouts.push_back(drawn_layout(Random(draw)));
+  // More empty segments in a row than a group reads at once.
+  layouts.push_back(fmt::format(R"("layout": {{"counts": [3, {}, 2000, 1], "rounds": 2}})",
+                                fmt::join(std::vector(3000, 0), ", ")));
+  std::vector<std::string> workloads;
+  workloads.reserve(layouts.size());
+  for (const std::string& layout : layouts) {
+    workloads.push_back(fmt::format(
+        R"({{"name": "w{}", "primitive": "segmented-scan", {}, "offset": 5, "count": "device",
+             "variants": {{"variant": "balanced", "per_segment": false, "stored_starts": [false, true]}}}})",
+        workloads.size(), layout));
+  }
+  expect_all_right(workloads, 2);
+}
+
+TEST(Tiling, RunsAreRightForDrawnLayoutsAndCapacities) {
+  std::vector<std::string> workloads;
+  for (uint64_t draw = 0; draw < 8; ++draw) {
+    const Random random(draw);
+    workloads.push_back(fmt::format(
+        R"({{"name": "w{}", "primitive": "{}", {}, "capacity": {}, "offset": {}, "variants": "single-pass"}})",
+        draw, draw % 2 == 0 ? "run-length" : "reduce-by-key", drawn_layout(random),
+        random.below(9000, 3), 1 + random.below(40, 4)));
+  }
+  expect_all_right(workloads);
 }
 
 TEST(Tiling, WalkedReductionIsRightForDrawnLayoutsAndShapes) {

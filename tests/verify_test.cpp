@@ -41,10 +41,12 @@ TEST_P(Conformance, TheLookBackFallbackGivesTheSameAnswers) {
          {"primitive": "segmented-scan", "layout": {"counts": [9000, 2, 0], "rounds": 3},
           "variants": "balanced"},
          {"primitive": "segmented-reduce", "layout": {"counts": [9000, 2, 0], "rounds": 3},
-          "variants": {"variant": "balanced", "streams": [false, true]}})",
+          "variants": {"variant": "balanced", "streams": [false, true]}},
+         {"primitive": "reduce-by-key", "layout": {"counts": [9000, 2], "rounds": 3}, "variants": "single-pass"},
+         {"primitive": "run-length", "layout": {"counts": [9000, 2], "rounds": 3}, "variants": "single-pass"})",
       {"--set", "withhold_every=2"});
   EXPECT_EQ(outcome.code, 0) << outcome.err;
-  EXPECT_THAT(outcome.out, testing::EndsWith("\n8 ok\n"));
+  EXPECT_THAT(outcome.out, testing::EndsWith("\n10 ok\n"));
 }
 
 INSTANTIATE_TEST_SUITE_P(Drivers, Conformance, testing::ValuesIn(all_drivers()), driver_name);

@@ -49,9 +49,11 @@ typedef enum GbFeatureBits {
   /* subgroupSizeControl and computeFullSubgroups. Enable them wherever they are offered: without
    * them, a device whose subgroups vary in size gets much slower kernels. */
   GB_FEATURE_SUBGROUP_SIZE_CONTROL = 1 << 0,
-  GB_FEATURE_INT64 = 1 << 1,        /* shaderInt64 and shaderSubgroupExtendedTypes, for GB_U64 */
-  GB_FEATURE_FLOAT64 = 1 << 2,      /* shaderFloat64, for GB_F64 */
-  GB_FEATURE_INT64_ATOMICS = 1 << 3 /* shaderInt64 and shaderBufferInt64Atomics: saves a pass */
+  GB_FEATURE_INT64 = 1 << 1,         /* shaderInt64 and shaderSubgroupExtendedTypes, for GB_U64 */
+  GB_FEATURE_FLOAT64 = 1 << 2,       /* shaderFloat64, for GB_F64 */
+  GB_FEATURE_INT64_ATOMICS = 1 << 3, /* shaderInt64 and shaderBufferInt64Atomics: saves a pass */
+  /* shaderSubgroupUniformControlFlow: speeds up the reduction of long segments. */
+  GB_FEATURE_RECONVERGENCE = 1 << 4
 } GbFeatureBits;
 
 typedef struct GbDevice {

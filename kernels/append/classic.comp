@@ -17,9 +17,14 @@ shared uint s_group_total;
 
 uint reserve_by_thread(uint slots) { return slots > 0 ? kept_thread_reserve(0, slots) : 0; }
 
+// Every thread comes here, since only then must lanes meet again after the atomic's branch.
 uint reserve_by_subgroup(uint slots) {
-  if (slots == 0) return 0;
-  return VARYING != 0 ? kept_subgroup_reserve(0, slots) : kept_subgroup_reserve_uniform(0, slots);
+  const uvec4 kept = gb_ballot(slots > 0);
+  const uint below = VARYING != 0 ? gb_sum_whole_exclusive(slots) : PER_ITEM * gb_ballot_count_below(kept);
+  const uint total = VARYING != 0 ? gb_read_lane(below + slots, GB_LANES - 1) : PER_ITEM * gb_ballot_count(kept);
+  uint first = 0;
+  if (gb_elect() && total > 0) first = kept_thread_reserve(0, total);
+  return gb_read_first(first) + below;
 }
 
 uint reserve_by_shared_counter(uint slots) {

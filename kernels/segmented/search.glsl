@@ -16,8 +16,8 @@ bool guess_cut(uint steps, out uint cut) {
   int guess = int(float(steps) * density);
   for (int reach = 4096; reach > 0; reach /= 64) {
     const uint first = clamp(guess - int(GB_LANES / 2), 0, int(segment_count));
-    uint reached = ~0u;
-    if (first + gb_lane() <= segment_count) reached = steps_to(first + gb_lane());
+    const uint own = first + gb_lane();
+    const uint reached = mix(~0u, steps_to(min(own, segment_count)), own <= segment_count);
     const uint ended = gb_ballot_count(gb_ballot(reached <= steps));
     cut = first + ended - 1;
     if (ended > 0 && ended < GB_LANES) return true;
@@ -39,8 +39,9 @@ uint search_cut(uint steps, uint most_probes) {
   while (low < high) {
     const uint stride = (high - low) / (probes + 1) + 1;
     const uint probe = low + (gb_lane() + 1) * stride - 1;
-    bool has_ended = false;
-    if (gb_lane() < probes && probe < high) has_ended = steps_to(probe + 1) <= steps;
+    // Idle lanes repeat the first one's read, and so need no branch before the ballot.
+    const bool is_busy = mix(false, probe < high, gb_lane() < probes);
+    const bool has_ended = mix(false, steps_to(mix(low + stride, probe + 1, is_busy)) <= steps, is_busy);
     const uint ended = gb_ballot_count(gb_ballot(has_ended));
     low += ended * stride;
     if (ended < probes) high = min(high, low + stride - 1);

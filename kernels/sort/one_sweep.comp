@@ -51,7 +51,7 @@ bool sort_tile(uint tile, bool by_ballots) {
   start_ranks(starts.x);
   barrier();
   // A key could change places with the padding unnoticed.
-  by_ballots = gb_any(by_ballots || s_is_crowded || (RANKS_KEYS && tile_size < TILE_SIZE));
+  if (!by_ballots) by_ballots = gb_any(s_is_crowded || (RANKS_KEYS && tile_size < TILE_SIZE));
   // The same place, but the compiler cannot tell, and so does not hold every digit in a register.
   const uint place = args.place + uint(totals.x == ~0u);
   rank_keys(place, by_ballots);
@@ -62,14 +62,9 @@ bool sort_tile(uint tile, bool by_ballots) {
 }
 
 void run_tile(uint tile) {
-#if BY_BALLOTS
-  sort_tile(tile, true);
-#else
-  for (bool by_ballots = false; !sort_tile(tile, by_ballots); by_ballots = true) {
-    barrier();
-    if (!s_is_unstable) break;
-  }
-#endif
+  if (sort_tile(tile, BY_BALLOTS != 0)) return;
+  barrier();
+  if (s_is_unstable) sort_tile(tile, true);
 }
 
 void main() {

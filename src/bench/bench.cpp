@@ -94,6 +94,9 @@ void Bench::time(CaseSet& case_set, std::span<Job* const> ceiling_candidates) {
     if (const auto& ceiling = timings.back(); has_ceiling && ceiling)
       result.ceiling_ns = ceiling->summary.median_ns;
     warn_if_suspect(result);
+    if (policy_.cache == Cache::kWarm && same_name(device_.info().identity.driver_name, "radv"))
+      result.warnings.emplace_back(
+          "this driver may empty the cache at each barrier, so it need not have been warm");
     const bool is_pipeline = case_set.shape().contract.is_custom && result.passes.size() > 1;
     if ((!policy_.per_pass && !is_pipeline) || result.passes.size() + 2 > kMostStamps) continue;
     const std::vector<double> medians = sampler_.pass_medians(jobs[index]);

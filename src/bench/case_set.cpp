@@ -16,13 +16,13 @@ void note_problem(const ProblemShape& shape, CaseResult& result) {
   result.checked &= shape.has_check;
 }
 
-void note_kernels(const Job& job, CaseResult& result) {
+void note_kernels(Device& device, const Plan& plan, CaseResult& result) {
   std::vector<uint64_t> fingerprints;
-  for (const Pass& pass : job.plan().passes) {
-    const Pipeline& pipeline = job.pipeline(fingerprints.size());
-    fingerprints.push_back(pipeline.fingerprint);
-    result.passes.push_back({pass.label, pass.kernel.source, fingerprint_text(pipeline.fingerprint),
-                             pipeline.statistics});
+  for (const Pass& pass : plan.passes) {
+    const auto pipeline = device.pipeline(pass.kernel);
+    fingerprints.push_back(pipeline->fingerprint);
+    result.passes.push_back({pass.label, pass.kernel.source,
+                             fingerprint_text(pipeline->fingerprint), pipeline->statistics});
   }
   result.kernel_fingerprint = fingerprint_text(hash_of(fingerprints));
 }
@@ -108,6 +108,10 @@ void CaseSet::require_room(uint64_t held_bytes, uint64_t new_bytes) const {
   require_host_memory(check_bytes + (shares_memory ? new_bytes : 0));
 }
 
+void CaseSet::compile() {
+  for_each_ok([&](Case& each) { note_kernels(device_, each.plan, each.result); });
+}
+
 void CaseSet::load() {
   const LoggedPhase phase("allocating");
   uint64_t held_bytes = 0;
@@ -125,7 +129,7 @@ void CaseSet::load() {
       });
     }
     held_bytes += bytes;
-    note_kernels(*each.job, each.result);
+    note_kernels(device_, each.plan, each.result);
   });
 }
 

@@ -50,6 +50,9 @@ class CaseSet {
   // Has the outputs of each case's first run written out. The dump must outlive the set.
   void dump_outputs(const OutputDump& dump) { dump_ = &dump; }
 
+  // In place of all that follows: notes the kernels in the results, and runs nothing.
+  void compile();
+
   // Allocates the buffers and makes the jobs.
   void load();
 

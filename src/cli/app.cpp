@@ -25,13 +25,19 @@ constexpr auto kCommands = std::to_array<CommandEntry>({
     {"run", "Check and time the cases of a config", declare_run,
      "quick\n"
      "headline --filter scan -o scans.json\n"
-     "my.json --set 'size=2^10..2^24' --set type=u32,f32",
+     "my.json --set \"size=2^10..2^24\" --set type=u32,f32",
      true},
     {"verify", "Check every variant on awkward inputs, with no timing", declare_verify,
      "--share 0.1\n"
      "my.json --filter mine"},
     {"tune", "Search for the fastest options of a config's variants", declare_tune,
      "my.json -o tuned.json"},
+    {"inspect", "Compile a config's kernels, and show their registers and shared memory",
+     declare_inspect,
+     "headline --filter sort\n"
+     "my.json --json"},
+    {"checkup", "Verify, time and tune a new GPU in under five minutes, into one result",
+     declare_checkup, "-o my-gpu.json"},
     {"init", "Write a working kernel and its config, to start your own from", declare_init,
      "scan -o my-scan\n"
      "--from blur.comp"},
@@ -119,7 +125,7 @@ ExitCode parse_and_act(const Tool& tool, int argc, char** argv) {
 }  // namespace
 
 int run_command_line(Tool tool, int argc, char** argv) {
-  report_failed_writes();
+  prepare_process();
   const std::jthread interrupts = watch_for_interrupts();
   tool.arguments.assign(argv + std::min(argc, 1), argv + argc);
   const auto code = static_cast<int>(perform([&] { return parse_and_act(tool, argc, argv); }));

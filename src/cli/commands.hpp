@@ -15,6 +15,8 @@ using Action = std::function<ExitCode()>;
 Action declare_run(CLI::App& command, const Tool& tool);
 Action declare_verify(CLI::App& command, const Tool& tool);
 Action declare_tune(CLI::App& command, const Tool& tool);
+Action declare_inspect(CLI::App& command, const Tool& tool);
+Action declare_checkup(CLI::App& command, const Tool& tool);
 Action declare_init(CLI::App& command, const Tool& tool);
 Action declare_compile(CLI::App& command, const Tool& tool);
 Action declare_compare(CLI::App& command, const Tool& tool);

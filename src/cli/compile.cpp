@@ -55,7 +55,7 @@ Action declare_compile(CLI::App& command, const Tool& tool) {
   command.add_option("--name", arguments->name, "The name of its GbKernels")->capture_default_str();
   command
       .add_option("--for", arguments->families,
-                  "Only these families of device: nvidia, other or software (default: all)")
+                  "Only these families of device: nvidia, amd, other or software (default: all)")
       ->delimiter(',')
       ->allow_extra_args(false);
   return [arguments, &tool] { return compile(*arguments, tool); };

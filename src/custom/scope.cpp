@@ -22,10 +22,7 @@ BufferScope::BufferScope(std::span<const Port> ports) {
   for (uint32_t index = 0; index < ports.size(); ++index) {
     const Port& port = ports[index];
     if (port.is_hidden) continue;
-    // In place, the source's binding is the target's buffer as well.
-    const auto in_place = std::ranges::find(ports, static_cast<BufferId>(index), &Port::starts_as);
-    const auto id =
-        static_cast<BufferId>(in_place != ports.end() ? in_place - ports.begin() : index);
+    const BufferId id = buffer_in_use(ports, index);
     const uint32_t binding = port.binding.value_or(index);
     entries_.push_back({{port.name, id, port.bytes, binding, port.image}, &port});
     next_binding_ = std::max(next_binding_, binding + 1);

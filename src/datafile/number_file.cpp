@@ -20,13 +20,13 @@ double real_of(const Number& number) {
 
 // Nothing if the type cannot hold it.
 template <class T>
-std::optional<T> converted(const Number& number) {
+std::optional<T> converted(const Number& number, bool keeps_any_float = false) {
   if constexpr (std::is_floating_point_v<T>) {
     const double real = real_of(number);
-    if (std::isinf(real)) return static_cast<T>(real);
+    if (std::isinf(real) || (keeps_any_float && std::isnan(real))) return static_cast<T>(real);
     if (!(std::abs(real) <= std::numeric_limits<T>::max())) return std::nullopt;
     // Devices may take subnormal numbers for zero.
-    return std::isnormal(static_cast<T>(real)) ? static_cast<T>(real) : 0;
+    return keeps_any_float || std::isnormal(static_cast<T>(real)) ? static_cast<T>(real) : 0;
   } else {
     const auto fitted = [](auto whole) {
       return std::in_range<T>(whole) ? std::optional(static_cast<T>(whole)) : std::nullopt;
@@ -183,7 +183,7 @@ class NumberReader {
   }
 
   [[nodiscard]] bool add(const Number& number) {
-    const std::optional<T> value = converted<T>(number);
+    const std::optional<T> value = converted<T>(number, file_.keeps_any_float);
     if (!value || (std::is_integral_v<T> && (*value < least() || *value > largest()))) return false;
     if (std::isinf(*value) && !file_.may_be_infinite) return false;
     numbers_.push_back(*value);

@@ -29,6 +29,8 @@ struct NumberFile {
   uint64_t most_numbers = 0;
   uint64_t largest = std::numeric_limits<uint64_t>::max();  // for whole numbers
   bool may_be_infinite = false;
+  bool keeps_any_float =
+      false;  // NaNs, subnormal numbers and the sign of a zero, for no arithmetic
 };
 
 FileFormat format_of(const NumberFile& file);

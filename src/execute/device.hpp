@@ -148,6 +148,7 @@ struct DeviceOptions {
   std::optional<std::filesystem::path> kernel_folder;  // files there replace the built-in kernels
   std::optional<std::filesystem::path> spirv_folder;   // receives every compiled kernel
   CompileLimits compile_limits;                        // for kernels that come from files
+  bool only_compiles = false;  // the device may be one that cannot run anything
 };
 
 class Backend {

@@ -17,6 +17,7 @@ constexpr std::array kOptionalExtensions{
     VK_EXT_SHADER_ATOMIC_FLOAT_EXTENSION_NAME,
     VK_EXT_SHADER_ATOMIC_FLOAT_2_EXTENSION_NAME,
     VK_KHR_PIPELINE_EXECUTABLE_PROPERTIES_EXTENSION_NAME,
+    VK_KHR_SHADER_SUBGROUP_UNIFORM_CONTROL_FLOW_EXTENSION_NAME,
     "VK_KHR_portability_subset",  // must be enabled wherever it is offered
 };
 
@@ -102,6 +103,9 @@ void Adapter::query_features(FeatureChain& chain) const {
   if (!offers(VK_KHR_PIPELINE_EXECUTABLE_PROPERTIES_EXTENSION_NAME)) {
     chain.unlink<vk::PhysicalDevicePipelineExecutablePropertiesFeaturesKHR>();
   }
+  if (!offers(VK_KHR_SHADER_SUBGROUP_UNIFORM_CONTROL_FLOW_EXTENSION_NAME)) {
+    chain.unlink<vk::PhysicalDeviceShaderSubgroupUniformControlFlowFeaturesKHR>();
+  }
   if (physical_.getProperties().apiVersion < VK_API_VERSION_1_3) {
     chain.unlink<vk::PhysicalDeviceMaintenance4Features>();
     chain.unlink<vk::PhysicalDeviceShaderIntegerDotProductFeatures>();
@@ -110,6 +114,10 @@ void Adapter::query_features(FeatureChain& chain) const {
   physical_.getDispatcher()->vkGetPhysicalDeviceFeatures2(
       *physical_,
       &static_cast<VkPhysicalDeviceFeatures2&>(chain.get<vk::PhysicalDeviceFeatures2>()));
+  // Enabled without its device scope, the memory model would forbid the look-back's atomics.
+  auto& v12 = chain.get<vk::PhysicalDeviceVulkan12Features>();
+  if (v12.vulkanMemoryModelDeviceScope == VK_FALSE)
+    v12.vulkanMemoryModel = v12.vulkanMemoryModelAvailabilityVisibilityChains = VK_FALSE;
 }
 
 void Adapter::describe_properties() {
@@ -135,6 +143,9 @@ void Adapter::describe_features() {
   const auto& add = chain.get<vk::PhysicalDeviceShaderAtomicFloatFeaturesEXT>();
   const auto& min_max = chain.get<vk::PhysicalDeviceShaderAtomicFloat2FeaturesEXT>();
   for (const auto& [feature, offered] : std::initializer_list<std::pair<Feature, vk::Bool32>>{
+           {Feature::kReconvergence,
+            chain.get<vk::PhysicalDeviceShaderSubgroupUniformControlFlowFeaturesKHR>()
+                .shaderSubgroupUniformControlFlow},
            {Feature::kInt64, core.shaderInt64},
            {Feature::kFloat64, core.shaderFloat64},
            {Feature::kSubgroupInt64, v12.shaderSubgroupExtendedTypes},

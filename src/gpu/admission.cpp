@@ -1,5 +1,7 @@
 #include "gpu/admission.hpp"
 
+#include <bit>
+
 #include <fmt/ranges.h>
 
 #include "gpu/pipelines.hpp"
@@ -70,6 +72,16 @@ bool fills_subgroups(const ShaderInterface& needs, uint32_t lanes) {
   };
   return lanes != 0 && needs.group_size[0] % lanes == 0 &&
          std::ranges::any_of(needs.features, is_for_subgroups);
+}
+
+void refuse_partial_subgroups(const Kernel& kernel, const ShaderInterface& needs,
+                              const Adapter& adapter) {
+  const uint64_t threads = needs.group_size[0];
+  const uint64_t fitting = uint64_t{1} << std::countr_zero(threads);
+  const bool can_pin = fitting >= adapter.entry().info.limits.least_subgroup_size;
+  throw Unsupported("{} counts on full subgroups, and its {} threads are no multiple of {} lanes{}",
+                    kernel.source, threads, kernel.subgroup_size,
+                    can_pin ? fmt::format(R"(; set "subgroup_size": {})", fitting) : "");
 }
 
 void admit_features(const Kernel& kernel, const std::set<std::string>& features,

@@ -13,4 +13,8 @@ void admit_shader(const Kernel& kernel, const ShaderInterface& needs, const Adap
 // Whether the kernel uses subgroups in a group that can be made of whole ones.
 bool fills_subgroups(const ShaderInterface& needs, uint32_t lanes);
 
+// Throws Unsupported, for a kernel that needs full subgroups and whose groups do not make them.
+[[noreturn]] void refuse_partial_subgroups(const Kernel& kernel, const ShaderInterface& needs,
+                                           const Adapter& adapter);
+
 }  // namespace gpubench

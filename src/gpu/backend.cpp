@@ -2,22 +2,19 @@
 
 #include "execute/probe.hpp"
 #include "gpu/adapter.hpp"
+#include "gpu/compiling_device.hpp"
 #include "gpu/vulkan_device.hpp"
 #include "support/log.hpp"
+#include "support/platform.hpp"
 
 namespace gpubench {
 namespace {
-
-constexpr std::string_view kDriverAdvice =
-    "Install your GPU's Vulkan driver, or mesa-vulkan-drivers for a software one. On a headless "
-    "machine or in a container, NVIDIA's driver also needs libEGL (libegl1 and libglvnd0).";
 
 vk::raii::Context load_vulkan() {
   try {
     return {};
   } catch (const std::runtime_error&) {
-    throw DeviceError(
-        "the Vulkan loader is missing. Install it (libvulkan1 on Debian and Ubuntu).");
+    throw DeviceError("the Vulkan loader is missing. {}", driver_advice().loader);
   }
 }
 
@@ -26,7 +23,7 @@ class VulkanBackend final : public Backend {
   VulkanBackend() : instance_(std::make_shared<VulkanInstance>(VulkanInstance{load_vulkan()})) {
     if (instance_->context.getDispatcher()->vkEnumerateInstanceVersion == nullptr ||
         instance_->context.enumerateInstanceVersion() < VK_API_VERSION_1_2) {
-      throw DeviceError("the Vulkan loader is older than 1.2. Update it (libvulkan1).");
+      throw DeviceError("the Vulkan loader is older than 1.2. {}", driver_advice().loader);
     }
     try {
       create_instance();
@@ -34,9 +31,10 @@ class VulkanBackend final : public Backend {
         adapters_.emplace_back(std::move(device));
       }
     } catch (const vk::SystemError& error) {
-      throw DeviceError("no Vulkan driver could be started ({}). {}", error.what(), kDriverAdvice);
+      throw DeviceError("no Vulkan driver could be started ({}). {}", error.what(),
+                        driver_advice().driver);
     }
-    if (adapters_.empty()) throw DeviceError("Vulkan finds no device. {}", kDriverAdvice);
+    if (adapters_.empty()) throw DeviceError("Vulkan finds no device. {}", driver_advice().driver);
   }
 
   std::vector<DeviceEntry> devices() override {
@@ -48,6 +46,13 @@ class VulkanBackend final : public Backend {
 
   std::shared_ptr<Device> open(size_t index, const DeviceOptions& options) override {
     const LoggedPhase phase("opening the device");
+    if (options.only_compiles)
+      return translating_errors(
+          [&] { return open_compiling_device(adapters_.at(index), options); });
+    if (std::getenv("RADV_FORCE_FAMILY") != nullptr &&
+        adapters_.at(index).entry().info.identity.driver_name == "radv")
+      throw DeviceError(
+          "with RADV_FORCE_FAMILY set, this device runs nothing; only `inspect` can use it");
     auto device = translating_errors(
         [&] { return open_vulkan_device(instance_, adapters_.at(index), options); });
     probe_device(*device);

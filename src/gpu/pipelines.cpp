@@ -5,7 +5,9 @@
 #include "gpu/compiler.hpp"
 #include "gpu/reflection.hpp"
 #include "runtime/commands.hpp"
+#include "runtime/execution_modes.hpp"
 #include "support/files.hpp"
+#include "support/text.hpp"
 
 namespace gpubench {
 namespace {
@@ -36,6 +38,16 @@ void make_layouts(const vk::raii::Device& device, VulkanPipeline& pipeline) {
                                            .pSetLayouts = handles.data(),
                                            .pushConstantRangeCount = 1,
                                            .pPushConstantRanges = &range});
+}
+
+// Whether its code depends on GB_LANES, as all that the library builds on subgroups does.
+bool counts_on_its_lanes(Kernel kernel, const std::optional<std::filesystem::path>& folder) {
+  const auto code = [&] {
+    return without_names(validated_entry(compile_kernel(kernel, folder), kernel), kernel);
+  };
+  const Spirv own = code();
+  kernel.defines["GB_LANES"] = std::to_string(kernel.subgroup_size == 4 ? 8 : 4);
+  return own != code();
 }
 
 void dump_spirv(const std::filesystem::path& folder, const Kernel& kernel,
@@ -79,7 +91,13 @@ std::shared_ptr<const Pipeline> Pipelines::build(const Kernel& kernel) const {
     admit_shader(kernel, pipeline->shader, adapter_);
     whole_subgroups = fills_subgroups(pipeline->shader, kernel.subgroup_size);
     spirv = without_names(spirv, kernel);
+    if (kernel.subgroup_size != 0 && pipeline->shader.group_size[0] % kernel.subgroup_size != 0 &&
+        counts_on_its_lanes(kernel, options_.kernel_folder))
+      refuse_partial_subgroups(kernel, pipeline->shader, adapter_);
   }
+  // The same code has the same fingerprint, whatever the device promises.
+  pipeline->fingerprint = hash_of(spirv);
+  if (!kernel.is_users) spirv = with_execution_modes(spirv, adapter_.entry().info);
   if (options_.spirv_folder) dump_spirv(*options_.spirv_folder, kernel, spirv);
 
   std::vector<vk::SpecializationMapEntry> entries;
@@ -108,7 +126,7 @@ std::shared_ptr<const Pipeline> Pipelines::build(const Kernel& kernel) const {
                       vk::to_string(static_cast<vk::Result>(result)));
   }
   pipeline->handle = vk::raii::Pipeline(device_, handle);
-  pipeline->fingerprint = hash_of(spirv) ^ (values.empty() ? 0 : hash_of(values));
+  if (!values.empty()) pipeline->fingerprint ^= hash_of(values);
   if (adapter_.has_statistics()) pipeline->statistics = statistics_of(*pipeline->handle);
   return pipeline;
 }
@@ -118,7 +136,9 @@ std::map<std::string, uint64_t> Pipelines::statistics_of(vk::Pipeline pipeline) 
   if (device_.getPipelineExecutablePropertiesKHR({.pipeline = pipeline}).empty()) return statistics;
   for (const auto& entry : device_.getPipelineExecutableStatisticsKHR({.pipeline = pipeline})) {
     using enum vk::PipelineExecutableStatisticFormatKHR;
-    if (entry.format == eUint64 || (entry.format == eInt64 && entry.value.i64 >= 0)) {
+    // No real count is so large. NVIDIA 580 gives 2^36 as the local memory, and RADV lists a hash.
+    if ((entry.format == eUint64 || entry.format == eInt64) && entry.value.u64 <= UINT32_MAX &&
+        lower_case(entry.name.data()).find("hash") == std::string::npos) {
       statistics[entry.name.data()] = entry.value.u64;
     }
   }

@@ -104,6 +104,9 @@ std::set<std::string_view> spirv_features(const vk::raii::PhysicalDevice& device
            {"UniformAndStorageBuffer16BitAccess", v11.uniformAndStorageBuffer16BitAccess},
            {"VariablePointers", v11.variablePointers},
            {"VariablePointersStorageBuffer", v11.variablePointersStorageBuffer},
+           {"SPV_KHR_subgroup_uniform_control_flow",
+            chain.get<vk::PhysicalDeviceShaderSubgroupUniformControlFlowFeaturesKHR>()
+                .shaderSubgroupUniformControlFlow},
            {"VulkanMemoryModel", v12.vulkanMemoryModel},
            {"VulkanMemoryModelDeviceScope", v12.vulkanMemoryModelDeviceScope},
            {"PhysicalStorageBufferAddresses", v12.bufferDeviceAddress},

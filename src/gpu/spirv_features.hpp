@@ -13,7 +13,8 @@ using FeatureChain = vk::StructureChain<
     vk::PhysicalDeviceShaderAtomicFloatFeaturesEXT, vk::PhysicalDeviceShaderAtomicFloat2FeaturesEXT,
     vk::PhysicalDevicePipelineExecutablePropertiesFeaturesKHR,
     vk::PhysicalDeviceMaintenance4Features, vk::PhysicalDeviceShaderIntegerDotProductFeatures,
-    vk::PhysicalDeviceZeroInitializeWorkgroupMemoryFeatures>;
+    vk::PhysicalDeviceZeroInitializeWorkgroupMemoryFeatures,
+    vk::PhysicalDeviceShaderSubgroupUniformControlFlowFeaturesKHR>;
 
 // The SPIR-V versions, capabilities and extensions that a compute shader may declare on the device,
 // which has these features.

@@ -37,10 +37,7 @@ class Streams {
     for (const size_t index : largest_ports(ports, role)) {
       const Port& port = ports[index];
       // In place, the ceiling too reads what it overwrites.
-      const auto in_place =
-          std::ranges::find(ports, static_cast<BufferId>(index), &Port::starts_as);
-      const auto id =
-          static_cast<BufferId>(in_place != ports.end() ? in_place - ports.begin() : index);
+      const BufferId id = buffer_in_use(ports, index);
       // The ceiling gets its best case, and starts at a cache line.
       const uint64_t skipped = round_up(port.offset, kLineBytes) - port.offset;
       if (port.moved_bytes() >= skipped + kQuadBytes)

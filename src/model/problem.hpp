@@ -69,6 +69,12 @@ struct Port {
   }
 };
 
+// The buffer that kernels get for a port. In place, an input's is that of the output.
+inline BufferId buffer_in_use(std::span<const Port> ports, size_t port) {
+  const auto in_place = std::ranges::find(ports, static_cast<BufferId>(port), &Port::starts_as);
+  return static_cast<BufferId>(in_place != ports.end() ? in_place - ports.begin() : port);
+}
+
 // What a user's kernel is told about a problem. docs/custom-kernels.md lists it.
 struct Contract {
   uint64_t size = 0;

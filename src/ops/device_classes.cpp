@@ -13,6 +13,7 @@ namespace {
 constexpr std::array<uint32_t, 4> kClassGroupSizes{128, 256, 512, 1024};
 constexpr std::array<uint32_t, 3> kClassSharedBytes{16 * kKiB, 32 * kKiB, 48 * kKiB};
 constexpr std::array<uint32_t, 7> kClassLanes{1, 4, 8, 16, 32, 64, 128};
+constexpr std::array<uint32_t, 4> kVendorIds{0, kNvidiaVendorId, 0, kAmdVendorId};  // by family
 constexpr uint32_t kNvidiaLanes = 32;
 constexpr uint32_t kMostSoftwareLanes = 16;
 
@@ -27,6 +28,10 @@ uint32_t lanes_of(const DeviceInfo& device) {
 // Whether the family's shapes suit the device. Any other gets those of kOther.
 bool is_usual(const DeviceInfo& device) {
   if (family_of(device) == DeviceFamily::kSoftware) return lanes_of(device) <= kMostSoftwareLanes;
+  if (family_of(device) == DeviceFamily::kAmd) {
+    return (lanes_of(device) == 32 || lanes_of(device) == 64) && device.limits.group_size >= 512 &&
+           device.limits.shared_bytes >= 32 * kKiB;
+  }
   return family_of(device) == DeviceFamily::kOther ||
          (lanes_of(device) == kNvidiaLanes && device.limits.group_size == kClassGroupSizes.back() &&
           device.limits.shared_bytes == kClassSharedBytes.back());
@@ -36,7 +41,7 @@ DeviceInfo stand_in(DeviceFamily family, uint32_t lanes, uint32_t group_size,
                     uint32_t shared_bytes) {
   DeviceInfo device{.identity = {.type = family == DeviceFamily::kSoftware ? DeviceType::kCpu
                                                                            : DeviceType::kOther,
-                                 .vendor_id = family == DeviceFamily::kNvidia ? kNvidiaVendorId : 0,
+                                 .vendor_id = kVendorIds.at(static_cast<size_t>(family)),
                                  .subgroup_size = lanes},
                     .limits = {.group_size = group_size,
                                .groups_x = UINT16_MAX,
@@ -49,10 +54,22 @@ DeviceInfo stand_in(DeviceFamily family, uint32_t lanes, uint32_t group_size,
   return device;
 }
 
+// With and without each feature that changes some kernel. No kernel has floats of both widths.
+void add_with_optional_features(std::vector<DeviceInfo>& classes, const DeviceInfo& bare) {
+  for (uint32_t choice = 0; choice < 8; ++choice) {
+    std::set<Feature>& features = classes.emplace_back(bare).features;
+    if ((choice & 1) != 0) features.insert(Feature::kInt64Atomics);
+    if ((choice & 2) != 0) features.insert(Feature::kReconvergence);
+    if ((choice & 4) != 0)
+      features.insert({Feature::kFloat32Infinities, Feature::kFloat64Infinities});
+  }
+}
+
 }  // namespace
 
 DeviceFamily family_of(const DeviceInfo& device) {
   if (device.is_software()) return DeviceFamily::kSoftware;
+  if (device.identity.vendor_id == kAmdVendorId) return DeviceFamily::kAmd;
   return device.identity.vendor_id == kNvidiaVendorId ? DeviceFamily::kNvidia
                                                       : DeviceFamily::kOther;
 }
@@ -64,9 +81,7 @@ std::vector<DeviceInfo> device_classes(DeviceFamily family) {
       for (const uint32_t shared_bytes : kClassSharedBytes) {
         DeviceInfo device = stand_in(family, lanes, group_size, shared_bytes);
         if (!is_usual(device)) continue;
-        classes.push_back(device);
-        device.features.insert(Feature::kInt64Atomics);
-        classes.push_back(device);
+        add_with_optional_features(classes, device);
       }
     }
   }

@@ -8,8 +8,9 @@
 
 namespace gpubench {
 
-enum class DeviceFamily : uint8_t { kOther, kNvidia, kSoftware };
-inline constexpr std::array<std::string_view, 3> kDeviceFamilyNames{"other", "nvidia", "software"};
+enum class DeviceFamily : uint8_t { kOther, kNvidia, kSoftware, kAmd };
+inline constexpr std::array<std::string_view, 4> kDeviceFamilyNames{"other", "nvidia", "software",
+                                                                    "amd"};
 
 DeviceFamily family_of(const DeviceInfo& device);
 

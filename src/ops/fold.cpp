@@ -21,12 +21,18 @@ std::string glsl_type(ElementType type, uint32_t components) {
   return components == 1 ? kScalars.at(index) : fmt::format("{}{}", kVectors.at(index), components);
 }
 
+Feature infinities_of(Fold fold) {
+  return fold.bytes() == 4 ? Feature::kFloat32Infinities : Feature::kFloat64Infinities;
+}
+
 void plan_fold(Planner& planner, Fold fold) {
   if (fold.type == ElementType::kF64) planner.require(Feature::kFloat64);
   if (fold.type == ElementType::kU64) {
     planner.require(Feature::kInt64);
     if (planner.lanes() > 1) planner.require(Feature::kSubgroupInt64);
   }
+  if (fold.is_float() && fold.orders() && !planner.device().features.contains(infinities_of(fold)))
+    planner.define("ORDERS_BY_BITS", 1);
   planner.define("OP", operator_macro(fold.op));
   planner.define("VALUE", glsl_type(fold.type, 1));
   planner.define("VALUE_BYTES", fold.bytes());

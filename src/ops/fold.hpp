@@ -10,6 +10,7 @@
 namespace gpubench {
 
 class Planner;
+enum class Feature : uint8_t;
 
 enum class ElementType : uint8_t { kU32, kI32, kF32, kU64, kF64 };
 enum class Op : uint8_t { kAdd, kMul, kMin, kMax, kAnd, kOr, kXor };
@@ -38,6 +39,9 @@ struct Fold {
 std::string glsl_type(ElementType type, uint32_t components);
 // The GLSL library's name for the operator.
 const char* operator_macro(Op op);
+
+// What a device must have, to be trusted with a float's identity for min or max.
+Feature infinities_of(Fold fold);
 
 // Requires the type's features and defines the macros of kernels/fold/fold.glsl.
 // Call it after choosing whether to use subgroups.

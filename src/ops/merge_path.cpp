@@ -127,7 +127,10 @@ Tiling plan_walk_tiles(const Description& op, Planner& planner, std::vector<Argu
 // Of the lengths, a plan uses only their number and their total, which a caller always knows.
 Tiling plan_tiling(const Description& op, Planner& planner, std::vector<Argument>& arguments) {
   const bool streams = planner.option(kStreams, mean_length(op) < kStreamedMeanLength);
-  const bool walks = planner.option(kWalks, mean_length(op) >= kWalkedMeanLength &&
+  // A walking subgroup loops by itself, and its lanes part and meet again on the way.
+  const bool reconverges =
+      planner.lanes() == 1 || planner.device().features.contains(Feature::kReconvergence);
+  const bool walks = planner.option(kWalks, reconverges && mean_length(op) >= kWalkedMeanLength &&
                                                 op.usual.count * op.fold.bytes() >= kWalkedBytes);
   if (streams) return plan_stream_tiles(op, planner, arguments);
   return walks ? plan_walk_tiles(op, planner, arguments) : plan_tree_tiles(op, planner);

@@ -90,8 +90,9 @@ void plan_radix_sort(const Description& op, Planner& planner) {
   const RadixShape shape =
       plan_radix_tile(op, planner, tuned_shape(kernel, device, op.usual.count, widest_bytes(op)));
   // Where atomics were served out of order, every tile would be done twice.
-  planner.define("BY_BALLOTS",
-                 macro_flag(planner.option(kBallots, family_of(device) == DeviceFamily::kOther)));
+  planner.define("BY_BALLOTS", macro_flag(planner.option(
+                                   kBallots, !device.is_software() &&
+                                                 family_of(device) != DeviceFamily::kNvidia)));
   planner.define("ODD_LANES_FIRST",
                  macro_flag(planner.given().find(kOddLanesFirst).value_or(false)));
   planner.define("SLOTS_AT_ONCE", device.is_software() ? 2 : 8);

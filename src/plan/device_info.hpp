@@ -24,8 +24,11 @@ enum class Feature : uint8_t {
   kFloat32AtomicMinMax,
   kFloat64AtomicAdd,
   kFloat64AtomicMinMax,
+  kFloat32Infinities,
+  kFloat64Infinities,
+  kReconvergence,
 };
-inline constexpr std::array<std::string_view, 9> kFeatureNames{
+inline constexpr std::array<std::string_view, 12> kFeatureNames{
     "shaderInt64",
     "shaderFloat64",
     "subgroup operations",
@@ -35,6 +38,9 @@ inline constexpr std::array<std::string_view, 9> kFeatureNames{
     "shaderBufferFloat32AtomicMinMax",
     "shaderBufferFloat64AtomicAdd",
     "shaderBufferFloat64AtomicMinMax",
+    "shaderSignedZeroInfNanPreserveFloat32",
+    "shaderSignedZeroInfNanPreserveFloat64",
+    "shaderSubgroupUniformControlFlow",
 };
 
 inline std::string_view name_of(DeviceType type) {
@@ -44,6 +50,7 @@ inline std::string_view name_of(Feature feature) {
   return kFeatureNames.at(static_cast<size_t>(feature));
 }
 
+inline constexpr uint32_t kAmdVendorId = 0x1002;
 inline constexpr uint32_t kNvidiaVendorId = 0x10DE;
 
 // Which device this is, as a result file records it.

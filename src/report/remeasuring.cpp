@@ -11,9 +11,7 @@ namespace {
 std::string shell_line(std::vector<std::string> words) {
   static const RE2 plain(R"([\w./=:+,-]+)");
   for (std::string& word : words) {
-    if (RE2::FullMatch(word, plain)) continue;
-    RE2::GlobalReplace(&word, "'", R"('\\'')");
-    word = fmt::format("'{}'", word);
+    if (!RE2::FullMatch(word, plain)) word = quoted_for_shell(word);
   }
   return fmt::format("{}", fmt::join(words, " "));
 }

@@ -55,6 +55,8 @@ DeviceInfo info_of(const GbDevice& given) {
   if ((given.features & GB_FEATURE_FLOAT64) != 0) info.features.insert(Feature::kFloat64);
   if ((given.features & GB_FEATURE_INT64_ATOMICS) != 0)
     info.features.insert(Feature::kInt64Atomics);
+  if ((given.features & GB_FEATURE_RECONVERGENCE) != 0)
+    info.features.insert(Feature::kReconvergence);
   return within_class(std::move(info));
 }
 

@@ -66,6 +66,10 @@ QueriedDevice query_device(const DeviceQuery& query) {
                              .most_subgroup_size = v11.subgroupSize}};
   if (query.has_multiprocessors) info.limits.multiprocessors = multiprocessors.shaderSMCount;
   if (has_subgroup_operations(v11)) info.features.insert(Feature::kSubgroups);
+  if (v12.shaderSignedZeroInfNanPreserveFloat32 == VK_TRUE)
+    info.features.insert(Feature::kFloat32Infinities);
+  if (v12.shaderSignedZeroInfNanPreserveFloat64 == VK_TRUE)
+    info.features.insert(Feature::kFloat64Infinities);
   const bool pins =
       query.size_control && (sizes.requiredSubgroupSizeStages & VK_SHADER_STAGE_COMPUTE_BIT) != 0;
   if (pins) {

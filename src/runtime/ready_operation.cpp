@@ -5,6 +5,7 @@
 #include "ops/device_classes.hpp"
 #include "plan/recording.hpp"
 #include "runtime/commands.hpp"
+#include "runtime/execution_modes.hpp"
 
 namespace gpubench {
 namespace {
@@ -73,7 +74,9 @@ void ReadyOperation::create_objects(const GbKernels& kernels) {
   for (const auto* passes : {&plan_.passes, &plan_.reset}) {
     for (const Pass& pass : *passes) {
       const uint32_t lanes = pass.kernel.subgroup_size;
-      const PipelineSpec spec{.spirv = spirv_of(pass.kernel, kernels, device_.info),
+      const auto spirv =
+          with_execution_modes(spirv_of(pass.kernel, kernels, device_.info), device_.info);
+      const PipelineSpec spec{.spirv = spirv,
                               .layout = layout_,
                               .pinned_lanes = device_.info.limits.can_pin_subgroups() ? lanes : 0,
                               .full_subgroups = controls_size && lanes != 0,

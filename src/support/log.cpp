@@ -4,7 +4,7 @@
 #include <memory>
 
 #include <spdlog/logger.h>
-#include <spdlog/sinks/stdout_color_sinks.h>
+#include <spdlog/sinks/ansicolor_sink.h>
 
 #include "support/platform.hpp"
 #include "support/text.hpp"
@@ -21,7 +21,8 @@ spdlog::level::level_enum spdlog_level(LogLevel level) {
 spdlog::logger& logger() {
   static spdlog::logger instance = [] {
     const auto colour = use_colour(stderr) ? spdlog::color_mode::always : spdlog::color_mode::never;
-    spdlog::logger made("gpubench", std::make_shared<spdlog::sinks::stderr_color_sink_mt>(colour));
+    spdlog::logger made("gpubench",
+                        std::make_shared<spdlog::sinks::ansicolor_stderr_sink_mt>(colour));
     // On a terminal a message replaces the progress bar's line.
     made.set_pattern(is_terminal(stderr) ? "\r\x1b[K%^%l%$: %v" : "%l: %v");
     return made;

@@ -30,6 +30,7 @@ struct Interrupted : std::exception {};
 
 // From now on Ctrl-C and SIGTERM are only noted.
 void catch_interrupts();
+void note_interrupt();
 bool is_interrupted();
 void throw_if_interrupted();
 
@@ -39,9 +40,9 @@ std::optional<uint64_t> free_host_bytes();
 // The memory that the process holds now.
 uint64_t resident_bytes();
 
-// Makes a write to a closed stdout, or past the limit on file sizes, fail as one to a full disk
-// does.
-void report_failed_writes();
+// Call it first. Output then goes out byte for byte, a terminal shows UTF-8 and colour, and a write
+// to a closed stdout, or past the limit on file sizes, fails as one to a full disk does.
+void prepare_process();
 
 // The open file of this process that `path` stands for: 3 for /dev/fd/3, and 1 for the file that
 // stdout is redirected to. The folder of `path` must be canonical.
@@ -61,8 +62,19 @@ void exit_now_if_needed(int code);
 // line to stderr and exits with the code. Nothing is saved, since the heap may be damaged.
 void explain_crashes(const std::string& line, int code, const std::function<void()>& work);
 
-// Starts this program again with these arguments, and returns its exit code, unless a signal ended
-// it. The child is told of interrupts, and dies with this process.
+// Starts this program again with these arguments, and returns its exit code, unless it crashed.
+// The child is told of interrupts, and dies with this process.
 std::optional<int> run_self(const std::vector<std::string>& arguments);
+
+// The word in quotes, as the system's usual shell needs it to pass it on unchanged.
+std::string quoted_for_shell(std::string word);
+
+// What to do about a missing or old part of Vulkan.
+struct DriverAdvice {
+  std::string_view loader;
+  std::string_view driver;
+};
+
+DriverAdvice driver_advice();
 
 }  // namespace gpubench

@@ -34,15 +34,52 @@ using Words = std::span<uint32_t>;
 // An operation's arrays, as places in the words of its own part of the buffer.
 struct Arrays {
   static constexpr size_t kRoom = 64;  // for an offset, and for words that must stay as they are
-  static constexpr size_t kWords = size_t{2} * (kMostInputs + kCapacity + 2 * kRoom);
+  static constexpr size_t kWords = 5 * (kMostInputs + kRoom) + kRoom;
   static constexpr size_t kCount = 0;
   static constexpr size_t kSegments = 1;
   static constexpr size_t kTotal = 2;
 
   size_t source = kRoom;
-  size_t second = 2 * kRoom + kMostInputs;  // flags or offsets
+  size_t second = 2 * kRoom + kMostInputs;  // flags, offsets, payloads or keys
   size_t target = 3 * kRoom + size_t{2} * kMostInputs;
+  size_t second_target = 4 * kRoom + size_t{3} * kMostInputs;  // payloads or the runs' keys
+  size_t run_starts = 5 * kRoom + size_t{4} * kMostInputs;
 };
+
+void solve_sort(Words words, const Arrays& at) {
+  std::vector<size_t> order(words[Arrays::kCount]);
+  std::iota(order.begin(), order.end(), 0);
+  std::ranges::stable_sort(order, std::greater{}, [&](size_t index) {
+    return words[at.source + index] % (1 << kSortedBits);
+  });
+  for (size_t place = 0; place < order.size(); ++place) {
+    words[at.target + place] = words[at.source + order[place]];
+    words[at.second_target + place] = words[at.second + order[place]];
+  }
+}
+
+void solve_runs(bool folds, Words words, const Arrays& at) {
+  const Words keys = words.subspan(folds ? at.second : at.source, words[Arrays::kCount]);
+  uint32_t runs = 0;
+  for (uint32_t index = 0; index < keys.size(); ++index) {
+    if ((index == 0 || keys[index] != keys[index - 1]) && runs++ < kCapacity) {
+      words[at.second_target + runs - 1] = keys[index];
+      words[at.target + runs - 1] = 0;
+      if (!folds) words[at.run_starts + runs - 1] = index;
+    }
+    if (runs <= kCapacity) words[at.target + runs - 1] += folds ? words[at.source + index] : 1;
+  }
+  words[Arrays::kTotal] = runs;
+}
+
+void solve_keyed(GbPrimitive primitive, Words words, const Arrays& at) {
+  if (primitive == GB_SORT) solve_sort(words, at);
+  if (primitive >= GB_REDUCE_BY_KEY) solve_runs(primitive == GB_REDUCE_BY_KEY, words, at);
+  for (uint32_t bin = 0; primitive == GB_HISTOGRAM && bin < kBins; ++bin) {
+    words[at.target + bin] = static_cast<uint32_t>(
+        std::ranges::count(words.subspan(at.source, words[Arrays::kCount]), bin));
+  }
+}
 
 // The serial twin of each operation.
 void solve(GbPrimitive primitive, Words words, const Arrays& at) {
@@ -63,7 +100,7 @@ void solve(GbPrimitive primitive, Words words, const Arrays& at) {
   }
   if (primitive == GB_APPEND || primitive == GB_EXPAND)
     words[Arrays::kTotal] = static_cast<uint32_t>(total);
-  for (size_t segment = 0; primitive >= GB_SEGMENTED_SCAN && segment < words[Arrays::kSegments];
+  for (size_t segment = 0; is_segmented(primitive) && segment < words[Arrays::kSegments];
        ++segment) {
     const Words own = source.subspan(second[segment], second[segment + 1] - second[segment]);
     if (primitive == GB_SEGMENTED_REDUCE) {
@@ -103,8 +140,8 @@ class Engine : public testing::Test {
 
   uint32_t below(uint32_t end) { return static_cast<uint32_t>(random() % end); }
 
-  void create_all(bool count_on_device) {
-    for (const GbPrimitive primitive : kPrimitives) {
+  void create_all(bool count_on_device, std::span<const GbPrimitive> primitives = kPrimitives) {
+    for (const GbPrimitive primitive : primitives) {
       const GbDescription description = description_of(primitive, count_on_device);
       GbOperation* operation = nullptr;
       ASSERT_EQ(gb_create(&gpu.handles, &test_kernels, &description, &operation, &error),
@@ -124,6 +161,7 @@ class Engine : public testing::Test {
     step.at = {};
     step.at.source += below(32);
     step.at.second += below(32);
+    step.at.second_target += below(32);
     step.at.target += step.primitive == GB_EXPAND ? 2 * below(16) : below(32);
     if (step.primitive == GB_SCAN && below(2) == 0) step.at.target = step.at.source;
   }
@@ -135,18 +173,20 @@ class Engine : public testing::Test {
     const uint32_t segments = count == 0 ? below(3) : 1 + below(count);
     put(Arrays::kCount, count);
     put(Arrays::kSegments, segments);
-    const bool is_segmented = step.primitive >= GB_SEGMENTED_SCAN;
+    const bool has_offsets = is_segmented(step.primitive);
+    const bool repeats = step.primitive == GB_HISTOGRAM || step.primitive == GB_RUN_LENGTH;
+    const uint32_t values = repeats ? kBins + 9 : UINT32_MAX;
     for (size_t index = 0; index < count; ++index) {
-      put(step.at.source + index, below(step.primitive == GB_EXPAND ? 4 : UINT32_MAX));
-      if (!is_segmented) put(step.at.second + index, below(8));
+      put(step.at.source + index, below(step.primitive == GB_EXPAND ? 4 : values));
+      if (!has_offsets) put(step.at.second + index, below(8));
     }
-    std::vector<uint32_t> offsets(is_segmented ? segments + 1 : 0, count);
+    std::vector<uint32_t> offsets(has_offsets ? segments + 1 : 0, count);
     for (size_t index = 0; index + 1 < offsets.size(); ++index)
       offsets[index] = index == 0 ? 0 : below(count + 1);
     std::ranges::sort(offsets);
     for (size_t index = 0; index < offsets.size(); ++index)
       put(step.at.second + index, offsets[index]);
-    solve(step.primitive, step.expected, step.at);
+    (step.primitive >= GB_SORT ? solve_keyed : solve)(step.primitive, step.expected, step.at);
   }
 
   [[nodiscard]] GbArguments arguments_of(const Step& step, bool count_on_device) const {
@@ -158,9 +198,14 @@ class Engine : public testing::Test {
             .flags = address(step.at.second),
             .scratch = gpu_address(&gpu, step.scratch.data()),
             .count = step.words[Arrays::kCount],
-            .segments = step.primitive >= GB_SEGMENTED_SCAN ? step.words[Arrays::kSegments] : 0,
+            .segments = is_segmented(step.primitive) ? step.words[Arrays::kSegments] : 0,
             .count_address = count_on_device ? address(Arrays::kCount) : 0,
-            .segments_address = address(Arrays::kSegments)};
+            .segments_address = address(Arrays::kSegments),
+            .payload = address(step.at.second),
+            .target_payload = address(step.at.second_target),
+            .keys = address(step.at.second),
+            .run_keys = address(step.at.second_target),
+            .run_starts = address(step.at.run_starts)};
   }
 
   void record_reset(const Step& step) {
@@ -178,8 +223,8 @@ class Engine : public testing::Test {
   }
 
   // Resets every step, and leaves one recording of them all.
-  void prepare_replays() {
-    ASSERT_NO_FATAL_FAILURE(create_all(true));
+  void prepare_replays(std::span<const GbPrimitive> primitives = kPrimitives) {
+    ASSERT_NO_FATAL_FAILURE(create_all(true, primitives));
     gpu_begin(&gpu);
     for (const Step& step : steps) record_reset(step);
     gpu_end(&gpu);
@@ -205,6 +250,15 @@ class Engine : public testing::Test {
     return testing::AssertionSuccess();
   }
 
+  void replay_with_changing_counts(std::span<const GbPrimitive> primitives, int replays) {
+    ASSERT_NO_FATAL_FAILURE(prepare_replays(primitives));
+    for (int replay = 0; replay < replays; ++replay) {
+      // Large counts are rare, so that slots lie unused for longer than run numbers take to repeat.
+      for (Step& step : steps) make_input(step, below(below(300) == 0 ? kMostInputs + 1 : 200));
+      ASSERT_TRUE(submit_and_compare()) << "in replay " << replay;
+    }
+  }
+
   Gpu gpu{};
   GbError error{};
   Words memory;
@@ -215,12 +269,11 @@ class Engine : public testing::Test {
 using Replays = Engine;
 
 TEST_F(Replays, OneRecordingServesCountsThatChangeForEver) {
-  ASSERT_NO_FATAL_FAILURE(prepare_replays());
-  for (int replay = 0; replay < 40'000; ++replay) {
-    // Large counts are rare, so that slots lie unused for longer than run numbers take to repeat.
-    for (Step& step : steps) make_input(step, below(below(300) == 0 ? kMostInputs + 1 : 200));
-    ASSERT_TRUE(submit_and_compare()) << "in replay " << replay;
-  }
+  replay_with_changing_counts(std::span(kPrimitives).first(GB_SORT), 40'000);
+}
+
+TEST_F(Replays, SortsHistogramsAndRunsDoToo) {
+  replay_with_changing_counts(std::span(kPrimitives).subspan(GB_SORT), 4000);
 }
 
 TEST_F(Engine, NothingOfALargeRunIsLeftWhenItsNumberComesRound) {

@@ -54,7 +54,12 @@ double recording_us(const Gpu& gpu, const GbOperation* operation, bool& failed) 
                               .flags = at,
                               .scratch = at,
                               .count_address = at,
-                              .segments_address = at};
+                              .segments_address = at,
+                              .payload = at,
+                              .target_payload = at,
+                              .keys = at,
+                              .run_keys = at,
+                              .run_starts = at};
   std::vector<double> times(101);
   for (double& us : times) {
     gpu_begin(&gpu);
@@ -75,8 +80,9 @@ int main() {
   gpu_open(&gpu);
   gpu_allocate(&gpu, 1024);
   gpu.handles.get_instance_proc_addr = instance_function;
-  constexpr std::array kNames{"scan",   "reduce",         "append",
-                              "expand", "segmented-scan", "segmented-reduce"};
+  constexpr std::array kNames{"scan",           "reduce",           "append", "expand",
+                              "segmented-scan", "segmented-reduce", "sort",   "histogram",
+                              "reduce-by-key",  "run-length"};
   std::printf("%-18s%12s%20s%12s\n", "us", "create", "driver's compile", "record");
   bool failed = false;
   for (const GbPrimitive primitive : kPrimitives) {

@@ -2,7 +2,8 @@
 // the environment names:
 //
 //   FAULT        lose, lose-for-good, hang or crash, which strike a submission; or starve,
-//                small-heap, old, no-timestamps or late-timestamps
+//                small-heap, old, no-timestamps, late-timestamps, no-infinities or lanes
+//   FAULT_LANES  the subgroup size that the device then claims
 //   FAULT_PASS   the label of the pass whose submissions are struck
 //   FAULT_SPARE  how many of those each device gets through first
 #include <atomic>
@@ -82,6 +83,26 @@ void device_properties(VkPhysicalDevice physical, VkPhysicalDeviceProperties* pr
   if (fault_is("old")) properties->apiVersion = VK_API_VERSION_1_1;
 }
 
+void device_properties_2(VkPhysicalDevice physical, VkPhysicalDeviceProperties2* properties) {
+  real<device_properties_2>(physical, properties);
+  for (auto* part = static_cast<VkBaseOutStructure*>(properties->pNext); part != nullptr;
+       part = part->pNext) {
+    if (fault_is("lanes") && part->sType == VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_1_PROPERTIES)
+      reinterpret_cast<VkPhysicalDeviceVulkan11Properties*>(part)->subgroupSize =
+          std::stoi(std::string(setting("FAULT_LANES")));
+    if (fault_is("lanes") &&
+        part->sType == VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SUBGROUP_SIZE_CONTROL_PROPERTIES)
+      reinterpret_cast<VkPhysicalDeviceSubgroupSizeControlProperties*>(part)
+          ->requiredSubgroupSizeStages = 0;
+    if (fault_is("no-infinities") &&
+        part->sType == VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_2_PROPERTIES) {
+      auto* const v12 = reinterpret_cast<VkPhysicalDeviceVulkan12Properties*>(part);
+      v12->shaderSignedZeroInfNanPreserveFloat32 = v12->shaderSignedZeroInfNanPreserveFloat64 =
+          VK_FALSE;
+    }
+  }
+}
+
 void queue_families(VkPhysicalDevice physical, uint32_t* count, VkQueueFamilyProperties* families) {
   real<queue_families>(physical, count, families);
   if (families == nullptr || !fault_is("no-timestamps")) return;
@@ -118,6 +139,7 @@ PFN_vkVoidFunction hooked(std::string_view name, PFN_vkVoidFunction original) {
   if (name == "vkGetPhysicalDeviceMemoryProperties") return hook<memory_properties>(original);
   if (name == "vkGetPhysicalDeviceMemoryProperties2") return hook<memory_properties_2>(original);
   if (name == "vkGetPhysicalDeviceProperties") return hook<device_properties>(original);
+  if (name == "vkGetPhysicalDeviceProperties2") return hook<device_properties_2>(original);
   if (name == "vkGetPhysicalDeviceQueueFamilyProperties") return hook<queue_families>(original);
   return original;
 }

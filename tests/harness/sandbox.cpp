@@ -88,6 +88,17 @@ void Sandbox::plant(const std::string& kernel, std::string_view original, std::s
   has_planted_ = true;
 }
 
+void Sandbox::inject(const std::string& fault) {
+  environment["LD_LIBRARY_PATH"] = BINARY_DIR "/faulty_loader";
+  environment["FAULT"] = fault;
+}
+
+void expect_right(const Sandbox& sandbox, std::string_view workloads, size_t cases) {
+  const Outcome outcome = sandbox.run(workloads);
+  EXPECT_EQ(outcome.code, 0) << outcome.out << outcome.err;
+  EXPECT_THAT(outcome.out, testing::EndsWith(fmt::format("\n{} ok\n", cases)));
+}
+
 void expect_refusal(const Outcome& outcome, const std::string& message) {
   EXPECT_EQ(outcome.code, 2) << outcome.err;
   EXPECT_THAT(outcome.err, HasSubstr(message));

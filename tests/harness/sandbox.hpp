@@ -63,12 +63,18 @@ class Sandbox {
   // Changes a built-in kernel for every later run.
   void plant(const std::string& kernel, std::string_view original, std::string_view faulty);
 
+  // Has every later run meet this fault of tests/faulty_loader.
+  void inject(const std::string& fault);
+
   Environment environment;
 
  private:
   std::filesystem::path folder_;
   bool has_planted_ = false;
 };
+
+// Runs the workloads, which must make so many cases, all of them ok.
+void expect_right(const Sandbox& sandbox, std::string_view workloads, size_t cases);
 
 // Exit code 2, with this in the message.
 void expect_refusal(const Outcome& outcome, const std::string& message);

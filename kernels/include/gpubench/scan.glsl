@@ -8,6 +8,7 @@
 // and, to get more:
 //
 //   GB_PREFER_SHUFFLES          scan with shuffles although GB_OP has an instruction
+//   GB_PRECISE                  floats are combined as written, never reordered or fused
 //   GB_ATOMIC_TARGET(index)     a buffer word: adds the aggregated atomics
 //   GB_LOOK_BACK_WORD(index)    a buffer word: adds the look-back across groups
 //   GB_LOOK_BACK_WORD_PAIR(index)   the same buffer as uint64_t: halves the look-back's accesses
@@ -36,6 +37,7 @@
 #undef GB_IDENTITY
 #undef GB_INSTRUCTION
 #undef GB_PREFER_SHUFFLES
+#undef GB_PRECISE
 #undef GB_ATOMIC_TARGET
 #undef GB_LOOK_BACK_WORD_PAIR
 #undef GB_LOOK_BACK_WORD

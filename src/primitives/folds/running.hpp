@@ -15,12 +15,13 @@ namespace gpubench {
 template <class T, Op op>
 class Running {
   static constexpr bool kRounds = std::is_floating_point_v<T> && op <= Op::kMul;
-  using WiderFloat = std::conditional_t<std::is_same_v<T, float>, double, long double>;
-  using Wide = std::conditional_t<kRounds, WiderFloat, T>;
+  // No type is wider than double everywhere, so a fold of doubles keeps its rounding errors apart.
+  static constexpr bool kCompensates = kRounds && std::is_same_v<T, double>;
+  using Wide = std::conditional_t<kRounds, double, T>;
 
  public:
   void add(T element) {
-    value_ = combine(value_, element);
+    join(element, 0);
     if constexpr (kRounds) {
       const double magnitude = std::abs(static_cast<double>(element));
       weight_ += op == Op::kAdd ? magnitude : static_cast<double>(magnitude != 1);
@@ -28,17 +29,22 @@ class Running {
   }
 
   void add(const Running& later) {
-    value_ = combine(value_, later.value_);
+    join(later.value_, later.error_);
     weight_ += later.weight_;
   }
 
-  [[nodiscard]] T value() const { return static_cast<T>(value_); }
+  [[nodiscard]] T value() const {
+    if constexpr (kCompensates) {
+      if (std::isfinite(error_)) return value_ + error_;
+    }
+    return static_cast<T>(value_);
+  }
 
   // Devices may flush subnormals, and the sign of a zero is not checked.
   [[nodiscard]] bool accepts(T found, double slack) const {
     if (found == value()) return true;
     if constexpr (kRounds) {
-      return std::abs(found - value_) <= tolerance(slack);
+      return std::abs(found - value_ - error_) <= tolerance(slack);
     } else if constexpr (std::is_floating_point_v<T>) {
       return std::abs(found) < std::numeric_limits<T>::min() &&
              std::abs(value_) < std::numeric_limits<T>::min();
@@ -49,18 +55,28 @@ class Running {
   // The least and the greatest value of a range that it accepts.
   [[nodiscard]] std::pair<T, T> bounds(double slack) const {
     if constexpr (kRounds) {
-      const auto inward = [&](Wide bound) {
-        const auto rounded = static_cast<T>(bound);
+      const auto inward = [&](Wide margin) {
+        constexpr Wide kMax = std::numeric_limits<T>::max();
+        const auto rounded = static_cast<T>(std::clamp(value_ + (error_ + margin), -kMax, kMax));
         return accepts(rounded, slack) ? rounded : std::nextafter(rounded, value());
       };
-      constexpr Wide kMax = std::numeric_limits<T>::max();
-      const Wide margin = tolerance(slack);
-      return {inward(std::max(value_ - margin, -kMax)), inward(std::min(value_ + margin, kMax))};
+      return {inward(-tolerance(slack)), inward(tolerance(slack))};
     }
     return {value(), value()};
   }
 
  private:
+  void join(Wide later, double later_error) {
+    const Wide joined = combine(value_, later);
+    if constexpr (kCompensates && op == Op::kAdd) {
+      const double later_part = joined - value_;
+      error_ += (value_ - (joined - later_part)) + (later - later_part) + later_error;
+    } else if constexpr (kCompensates) {
+      error_ = error_ * later + (std::fma(value_, later, -joined) + value_ * later_error);
+    }
+    value_ = joined;
+  }
+
   // A sum may be off by `slack` epsilons times the sum of its elements' magnitudes, and a product
   // by as many times the root of the number of factors that can round, relatively.
   [[nodiscard]] Wide tolerance(double slack) const {
@@ -93,6 +109,7 @@ class Running {
   }
 
   Wide value_ = identity();
+  double error_ = 0;  // what value_ lacks
   double weight_ = 0;
 };
 

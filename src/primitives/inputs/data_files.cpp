@@ -55,7 +55,8 @@ bool names_value_file(const Settings& settings) {
   return !settings.only(with_value_file({})).values().empty();
 }
 
-InputValues::InputValues(const Settings& settings, Fold fold, std::optional<uint64_t> fixed_size)
+InputValues::InputValues(const Settings& settings, Fold fold, std::optional<uint64_t> fixed_size,
+                         bool are_sort_keys)
     : range(value_range_of(settings, fold)) {
   if (range) origin = fmt::format(", values from {} to {}", range->low, range->high);
   if (!names_value_file(settings)) {
@@ -63,7 +64,8 @@ InputValues::InputValues(const Settings& settings, Fold fold, std::optional<uint
     return;
   }
   NumberFile source = kValueFile.source(settings, kMostElements);
-  source.may_be_infinite = fold.orders();
+  source.may_be_infinite = fold.orders() || are_sort_keys;
+  source.keeps_any_float = are_sort_keys;
   visit_fold({fold.type}, [&]<class T, Op>() {
     FileNumbers<T> read = read_numbers<T>(source);
     const auto numbers = std::make_shared<const std::vector<T>>(std::move(read.numbers));

@@ -33,7 +33,7 @@ bool names_value_file(const Settings& settings);
 struct InputValues {
   // The size is "size" or the file's, unless a layout fixes it. Reads the file, if there is one.
   InputValues(const Settings& settings, Fold fold,
-              std::optional<uint64_t> fixed_size = std::nullopt);
+              std::optional<uint64_t> fixed_size = std::nullopt, bool are_sort_keys = false);
 
   // The user's elements are the timed input. Other variations are generated, and get null.
   template <class T>

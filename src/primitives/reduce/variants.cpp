@@ -55,6 +55,7 @@ void plan_tree(const ProblemShape& shape, Planner& planner) {
 
 void require_atomic(const Planner& planner, Fold fold) {
   const bool adds = fold.op == Op::kAdd;
+  if (fold.is_float() && fold.orders()) planner.require(infinities_of(fold));
   if (fold.type == ElementType::kU64) planner.require(Feature::kInt64Atomics);
   if (fold.type == ElementType::kF32) {
     planner.require(adds ? Feature::kFloat32AtomicAdd : Feature::kFloat32AtomicMinMax);

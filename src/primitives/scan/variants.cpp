@@ -31,7 +31,7 @@ std::vector<ScanLevel> plan_pyramid(const Description& op, Planner& planner, uin
     level = {{{"source", totals}, {"target", totals}, {"size", level.tiles}},
              divide_up(level.tiles, tile),
              order_defines(false, false)};
-    level.defines.insert({{"COUNT_ON_DEVICE", "0"}, {"ANY_ALIGNMENT", "0"}});
+    level.defines.insert({{"COUNT_ON_DEVICE", "0"}, {"ANY_ALIGNMENT", "0"}, {"IN_PLACE", "1"}});
   }
   planner.edge(tile * tile);
   planner.edge(tile * tile * tile);

@@ -32,10 +32,9 @@ void read_sort_order(const Settings& settings, Signature& op) {
                                             op.begin_bit, op.end_bit));
 }
 
-// A file may hold infinities, as for a minimum.
 SortProblem::SortProblem(const Settings& settings)
     : op{{.operation = Operation::kSort, .fold = {settings.get(kType)}}},
-      input(settings, {op.fold.type, Op::kMin}),
+      input(settings, op.fold, std::nullopt, true),
       keys(settings.get(kKeys)),
       seed(settings.get(kSeed)) {
   read_sort_order(settings, op);

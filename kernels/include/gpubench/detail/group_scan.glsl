@@ -1,7 +1,7 @@
 // Part of scan.glsl: scans across a workgroup, in gb_thread() order. Every thread must call them.
 // Each ends on a barrier after its last read of shared memory, so calls may follow one another.
 
-shared GB_TYPE GB_FN(s_totals)[gl_WorkGroupSize.x / GB_FEWEST_LANES];
+shared GB_TYPE GB_FN(s_totals)[(gl_WorkGroupSize.x + GB_FEWEST_LANES - 1) / GB_FEWEST_LANES];
 
 // Takes each subgroup's total and returns what precedes the subgroup among the `span` subgroups
 // around it, by doubling strides in shared memory. Without subgroups this is the classic scan.

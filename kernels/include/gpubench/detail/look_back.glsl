@@ -94,8 +94,8 @@ uint GB_FN(read_words)(uint first, uint run, out GB_TYPE value) {
     in_all &= words.x & words.y;
   }
   gb_from_bits(bits, value);
-  const bool current = (in_any ^ in_all) >> 16 == 0 && (in_all ^ gb_slot_tag(run, 0)) >> 18 == 0;
-  return current ? in_all >> 16 & 3 : GB_SLOT_MISSING;
+  const bool current = ((in_any ^ in_all) >> 16 | (in_all ^ gb_slot_tag(run, 0)) >> 18) == 0;
+  return mix(GB_SLOT_MISSING, in_all >> 16 & 3, current);
 }
 
 void GB_FN(write_slot)(GbTile tile, uint state, GB_TYPE value) {
@@ -138,11 +138,11 @@ GB_TYPE GB_FN(walk_back)(uint run, int stop, inout uint unread) {
     GB_TYPE value;
     const uint state = GB_FN(read_slot)(max(tile, stop), run, value);
 
-    const int missing = gb_ballot_highest(gb_ballot(state == GB_SLOT_MISSING || tile < stop));
+    const int missing = gb_ballot_highest(gb_ballot(mix(state == GB_SLOT_MISSING, true, tile < stop)));
     const int known = gb_ballot_highest(gb_ballot(state == GB_SLOT_PREFIX));
     const bool complete = known > missing;
     const uint first = complete ? known : missing + 1;
-    if (gb_lane() < first) value = GB_FN(identity)();
+    value = GB_FN(select)(gb_lane() < first, GB_FN(identity)(), value);
     prefix = GB_FN(combine)(GB_FN(whole_reduce)(value), prefix);
     unread = complete ? 0 : unread - (GB_LANES - first);
     polls = first == GB_LANES ? polls + 1 : 0;

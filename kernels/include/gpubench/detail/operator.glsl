@@ -34,4 +34,16 @@
 #endif
 
 GB_TYPE GB_FN(identity)() { return GB_IDENTITY; }
-GB_TYPE GB_FN(combine)(GB_TYPE earlier, GB_TYPE later) { return GB_COMBINE(earlier, later); }
+
+GB_TYPE GB_FN(combine)(GB_TYPE earlier, GB_TYPE later) {
+#ifdef GB_PRECISE
+  precise
+#endif
+  GB_TYPE combined = GB_COMBINE(earlier, later);
+  return combined;
+}
+
+// A choice with no branch, since lanes that part need not meet again before the next shuffle.
+GB_TYPE GB_FN(select)(bool condition, GB_TYPE if_true, GB_TYPE if_false) {
+  return condition ? if_true : if_false;
+}

@@ -15,7 +15,7 @@ GB_TYPE GB_FN(run_inclusive)(GB_TYPE value, uint reach) {
   [[unroll]] for (uint step = 0; step < GB_LOG2(GB_LANES); ++step) {
     const uint stride = 1u << step;
     const GB_TYPE earlier = GB_FN(read_below)(value, stride);
-    if (stride <= reach) value = GB_FN(combine)(earlier, value);
+    value = GB_FN(select)(stride <= reach, GB_FN(combine)(earlier, value), value);
   }
   return value;
 }
@@ -44,7 +44,7 @@ GB_TYPE GB_FN(subgroup_inclusive)(GB_TYPE value) {
   for (uint i = 0; i < lanes; ++i) {
     const uint lane = gb_ballot_highest(unread);
     const GB_TYPE earlier = gb_read_lane(value, lane);
-    if (lane < gb_lane()) result = GB_FN(combine)(earlier, result);
+    result = GB_FN(select)(lane < gb_lane(), GB_FN(combine)(earlier, result), result);
     unread ^= uvec4(equal(uvec4(lane / 32), uvec4(0, 1, 2, 3))) << (lane % 32);
   }
   return result;
@@ -53,8 +53,8 @@ GB_TYPE GB_FN(subgroup_inclusive)(GB_TYPE value) {
 GB_TYPE GB_FN(subgroup_exclusive)(GB_TYPE value) {
   const int previous = gb_ballot_highest(gb_ballot(true) & gb_lanes_below());
   const GB_TYPE inclusive = GB_FN(subgroup_inclusive)(value);
-  const GB_TYPE earlier = gb_read_lane(inclusive, previous < 0 ? gb_lane() : uint(previous));
-  return previous < 0 ? GB_FN(identity)() : earlier;
+  const GB_TYPE earlier = gb_read_lane(inclusive, mix(uint(previous), gb_lane(), previous < 0));
+  return GB_FN(select)(previous < 0, GB_FN(identity)(), earlier);
 }
 
 GB_TYPE GB_FN(subgroup_reduce)(GB_TYPE value) {
@@ -78,7 +78,7 @@ GB_TYPE GB_FN(whole_inclusive)(GB_TYPE value) { return GB_FN(run_inclusive)(valu
 
 GB_TYPE GB_FN(whole_exclusive)(GB_TYPE value) {
   const GB_TYPE earlier = GB_FN(read_below)(GB_FN(whole_inclusive)(value), 1);
-  return gb_lane() == 0 ? GB_FN(identity)() : earlier;
+  return GB_FN(select)(gb_lane() == 0, GB_FN(identity)(), earlier);
 }
 
 GB_TYPE GB_FN(whole_reduce)(GB_TYPE value) {

@@ -1,0 +1,65 @@
+#include "checkup/checkup.hpp"
+
+#include "cli/progress.hpp"
+#include "cli/result_options.hpp"
+#include "report/table.hpp"
+#include "report/terminal.hpp"
+
+namespace gpubench {
+namespace {
+
+struct CheckupArguments {
+  ConfigArguments config{.path = "headline"};
+  ResultArguments result;
+  DeviceArguments device;
+  double seconds = 270;
+};
+
+ExitCode checkup_on(Runner& runner, const Tool& tool, Config config, const ResultPlace& place,
+                    const ResultStarter& start_result, double seconds) {
+  config.measure = resolve_measure(config.measure, runner.device_info());
+  Journal journal(place, start_result("run", config));
+  const Progress progress(config.case_count());
+  const Runner::Listener listener{
+      [&](const Workload& next) {
+        progress.show(std::min(journal.size(), config.case_count()), next.id());
+      },
+      [&](const Workload&, CaseResult each) { journal.add(std::move(each)); }};
+  Checkup checkup(runner, listener, Checkup::Seconds(seconds));
+  const auto work = [&] {
+    config = checkup.run(tool.catalogue, config);
+    progress.clear();
+  };
+  const auto conclude = [&](RunResult& result) {
+    result.workloads_json = start_result("run", config).workloads_json;
+    runner.conclude(result);
+  };
+  return journal.keep(work, conclude, [&](const RunResult& result, bool colour) {
+    return result_table(result, tool.catalogue, {.colour = colour}) +
+           paragraph(checkup.summary(), 0);
+  });
+}
+
+}  // namespace
+
+Action declare_checkup(CLI::App& command, const Tool& tool) {
+  auto arguments = std::make_shared<CheckupArguments>();
+  command.add_option("CONFIG", arguments->config.path, "The cases to time and tune")
+      ->capture_default_str();
+  arguments->result.declare(command);
+  arguments->device.declare(command);
+  command.add_option("--seconds", arguments->seconds, "The time to aim for")
+      ->capture_default_str()
+      ->check(CLI::Range(1.0, 1e6));
+  return [arguments, &tool] {
+    ConfigInputs inputs = read_inputs(tool, arguments->config, arguments->device.options);
+    inputs.files.emplace_back(arguments->config.path);
+    return on_each_device(
+        tool, arguments->device, arguments->result, inputs.files,
+        [&](Runner& runner, const ResultPlace& place, const ResultStarter& start_result) {
+          return checkup_on(runner, tool, inputs.config, place, start_result, arguments->seconds);
+        });
+  };
+}
+
+}  // namespace gpubench
