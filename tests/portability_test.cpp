@@ -33,6 +33,8 @@ class WideLanes : public testing::TestWithParam<int> {
 };
 
 TEST_P(WideLanes, EveryTunedKernelIsRight) {
+  // Any lanes may take this vote, so the real instruction will do.
+  sandbox.plant("expand/parent_index.glsl", "gb_any(has_more)", "!subgroupAll(!has_more)");
   const std::string layout = R"("layout": {"counts": [3, 0, 700, 1, 40], "rounds": 5})";
   // The scan has more tiles than one step of the look-back sees.
   expect_right_in_one_subgroup(fmt::format(R"(
@@ -57,7 +59,7 @@ TEST_P(WideLanes, ScansOfSomeLanesAndTheClassicAppendAreRight) {
       sandbox,
       fmt::format(
           R"({{"primitive": "local-scan", "size": 300, "repeats": 1, "mode": "exclusive", "group_size": {0},
-                         "active": ["prefix", "scattered"], "variants": "shuffle"}},
+                         "active": [16, "scattered"], "variants": "shuffle"}},
        {{"primitive": "append", "size": 999, "variants": {{"variant": "subgroup-atomic", "group_size": {0}}}}})",
           GetParam()),
       3);
@@ -71,13 +73,17 @@ TEST(Portability, AGroupOfPartialSubgroupsIsSkippedOnlyIfItCountsOnFullOnes) {
   sandbox.write("sum.comp", R"(#version 460
 #extension GL_KHR_shader_subgroup_arithmetic : require
 layout(local_size_x = GROUP) in;
+#if LIBRARY
 #include <gpubench/sum.glsl>
+#else
+#define gb_sum_group_reduce subgroupAdd
+#define gb_thread() uint(!subgroupElect())
+#endif
 layout(binding = 0) buffer Source { uint source[]; };
 layout(binding = 1) buffer Target { uint target; };
 void main() {
-  const uint value = source[gl_GlobalInvocationID.x];
-  const uint total = LIBRARY != 0 ? gb_sum_group_reduce(value) : subgroupAdd(value);
-  if (LIBRARY != 0 ? gb_thread() == 0 : subgroupElect()) atomicAdd(target, total);
+  const uint total = gb_sum_group_reduce(source[gl_GlobalInvocationID.x]);
+  if (gb_thread() == 0) atomicAdd(target, total);
 })");
   const Outcome outcome = sandbox.run(
       R"({"primitive": "reduce", "size": 48, "variants": {"variant": "mine", "kernel": "sum.comp",
@@ -155,7 +161,7 @@ TEST(Inspect, ShowsAUsersKernelAndRefusesToRunOnADeviceThatOnlyCompiles) {
 TEST(Checkup, FitsItsCasesToTheMemoryAndTheTimeAndKeepsAFailureOfTheSweep) {
   Sandbox sandbox;
   sandbox.inject("small-heap");
-  sandbox.plant("scan/store_tile.glsl", "if (has_partial)", "if (has_partial && input_size > 1)");
+  sandbox.plant("scan/store_tile.glsl", "if (has_partial)", "if (has_partial && input_size > 99)");
   sandbox.write(
       "cases.json",
       R"({"measure": {"budget_ms": 0, "evict_bytes": "64Ki", "checked_runs": 1}, "workloads": [
@@ -165,11 +171,11 @@ TEST(Checkup, FitsItsCasesToTheMemoryAndTheTimeAndKeepsAFailureOfTheSweep) {
   EXPECT_EQ(outcome.code, 3) << outcome.out << outcome.err;
   std::map<std::string, std::string> statuses;
   for (const Json& each : sandbox.cases()) statuses[each.at("id")] = each.at("status");
-  EXPECT_EQ(statuses["scan/single-pass/size=1"], "wrong");
+  EXPECT_THAT(statuses, testing::Contains(testing::Pair(testing::StartsWith("scan/"), "wrong")));
   EXPECT_EQ(statuses["reduce/single-pass/size=4096"], "ok");
   EXPECT_EQ(statuses["reduce/single-pass/size=65536"], "skipped");
-  EXPECT_EQ(
-      sandbox.gpubench({"run", "result.json", "--filter", "size=1$", "-o", "again.json"}).code, 3);
+  EXPECT_EQ(sandbox.gpubench({"run", "result.json", "--filter", "^scan/", "-o", "again.json"}).code,
+            3);
 }
 
 }  // namespace

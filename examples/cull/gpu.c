@@ -45,13 +45,24 @@ static int offers(VkPhysicalDevice device, const char* name) {
 }
 
 static void create_device(GbDevice* handles, uint32_t family) {
-  const char* extension = VK_EXT_SUBGROUP_SIZE_CONTROL_EXTENSION_NAME;
-  const uint32_t has_control = (uint32_t)offers(handles->physical_device, extension);
   VkPhysicalDeviceSubgroupSizeControlFeaturesEXT control = {
       .sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SUBGROUP_SIZE_CONTROL_FEATURES_EXT};
+  VkPhysicalDeviceShaderSubgroupUniformControlFlowFeaturesKHR flow = {
+      .sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SHADER_SUBGROUP_UNIFORM_CONTROL_FLOW_FEATURES_KHR};
   VkPhysicalDeviceVulkan12Features v12 = {
-      .sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_2_FEATURES,
-      .pNext = has_control ? &control : NULL};
+      .sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_2_FEATURES};
+  const char* extensions[2];
+  uint32_t extension_count = 0;
+  if (offers(handles->physical_device, VK_EXT_SUBGROUP_SIZE_CONTROL_EXTENSION_NAME)) {
+    extensions[extension_count++] = VK_EXT_SUBGROUP_SIZE_CONTROL_EXTENSION_NAME;
+    v12.pNext = &control;
+  }
+  if (offers(handles->physical_device,
+             VK_KHR_SHADER_SUBGROUP_UNIFORM_CONTROL_FLOW_EXTENSION_NAME)) {
+    extensions[extension_count++] = VK_KHR_SHADER_SUBGROUP_UNIFORM_CONTROL_FLOW_EXTENSION_NAME;
+    flow.pNext = v12.pNext;
+    v12.pNext = &flow;
+  }
   VkPhysicalDeviceFeatures2 all = {.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_FEATURES_2,
                                    .pNext = &v12};
   vkGetPhysicalDeviceFeatures2(handles->physical_device, &all);
@@ -63,6 +74,7 @@ static void create_device(GbDevice* handles, uint32_t family) {
     handles->features |= GB_FEATURE_SUBGROUP_SIZE_CONTROL;
   if (all.features.shaderInt64 && v12.shaderSubgroupExtendedTypes)
     handles->features |= GB_FEATURE_INT64;
+  if (flow.shaderSubgroupUniformControlFlow) handles->features |= GB_FEATURE_RECONVERGENCE;
   if (all.features.shaderFloat64) handles->features |= GB_FEATURE_FLOAT64;
   if (all.features.shaderInt64 && v12.shaderBufferInt64Atomics)
     handles->features |= GB_FEATURE_INT64_ATOMICS;
@@ -76,8 +88,8 @@ static void create_device(GbDevice* handles, uint32_t family) {
                                      .pNext = &all,
                                      .queueCreateInfoCount = 1,
                                      .pQueueCreateInfos = &queue,
-                                     .enabledExtensionCount = has_control,
-                                     .ppEnabledExtensionNames = &extension};
+                                     .enabledExtensionCount = extension_count,
+                                     .ppEnabledExtensionNames = extensions};
   CHECK(vkCreateDevice(handles->physical_device, &create, NULL, &handles->device));
 }
 

@@ -67,8 +67,10 @@ class CustomPlanner {
       limits.padding = std::max<uint64_t>(padding->whole(variables_, kMostPadding), 1);
       if (std::ranges::none_of(shape_.ports, &Port::may_be_padded))
         throw InputError(
-            R"({}: does not work with your own buffers; round their "count" up instead)",
-            padding->origin);
+            "{}: {}", padding->origin,
+            shape_.contract.is_custom
+                ? R"(does not work with your own buffers; round their "count" up instead)"
+                : R"(padding would change this primitive's answer; use "size_multiple")");
       if (shape_.operation.count_on_device)
         throw Unsupported("its input cannot be padded, since the count is on the device");
     }

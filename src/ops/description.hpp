@@ -97,6 +97,9 @@ struct Description : Signature {
   [[nodiscard]] uint64_t payload_bytes() const {
     return static_cast<uint64_t>(payload) * sizeof(uint32_t);
   }
+  [[nodiscard]] uint64_t counted_bits() const {
+    return UINT64_MAX >> (64 - end_bit) & UINT64_MAX << begin_bit;
+  }
   [[nodiscard]] bool sorts_whole_keys() const { return end_bit - begin_bit == 8 * fold.bytes(); }
   [[nodiscard]] bool scans() const {
     return operation == Operation::kScan || operation == Operation::kSegmentedScan;

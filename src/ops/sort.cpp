@@ -139,8 +139,9 @@ std::vector<Argument> plan_keys(const Description& op, Planner& planner) {
   std::erase_if(arguments, [](const Argument& each) {
     return each.name == "source" || each.name == "target";
   });
-  arguments.insert(arguments.end(),
-                   {{"begin_bit", uint64_t{op.begin_bit}}, {"end_bit", uint64_t{op.end_bit}}});
+  arguments.insert(arguments.end(), {{"begin_bit", uint64_t{op.begin_bit}},
+                                     {"low_mask", op.counted_bits() & UINT32_MAX},
+                                     {"high_mask", op.counted_bits() >> 32}});
   return arguments;
 }
 

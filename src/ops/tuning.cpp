@@ -64,6 +64,22 @@ constexpr auto kTuning = std::to_array<TuningRow>({
     {kReduceByKey,     kNvidia,   4 * kMiB, { 256, 20}},
     {kRunLength,       kNvidia,          0, { 256,  8}},
     {kRunLength,       kNvidia,   4 * kMiB, { 256, 32}},
+
+    // Not timed. Each is about the largest tile with which AMD's compiler, for GCN, RDNA 2 and RDNA 3,
+    // spills nothing at 32 or 64 lanes, and at 64 fits half the subgroups that a SIMD can hold.
+    {kScan,            kAmd,      4 * kMiB, { 256, 32}},
+    {kReduce,          kAmd,      4 * kMiB, { 256, 32}},
+    {kAppend,          kAmd,      4 * kMiB, { 256, 16}},
+    {kOrderedAppend,   kAmd,      4 * kMiB, { 256, 16}},
+    {kFewTilesExpand,  kAmd,             0, { 256,  8}},
+    {kExpand,          kAmd,             0, { 256,  8}},
+    {kOrderedExpand,   kAmd,             0, { 256,  8}},
+    {kSegmentedScan,   kAmd,      4 * kMiB, { 256, 24}},
+    {kSegmentedReduce, kAmd,      4 * kMiB, { 256, 24}},
+    {kStreamedReduce,  kAmd,             0, {  64, 12}},
+    {kWalkedReduce,    kAmd,             0, { 256, 24}},
+    {kReduceByKey,     kAmd,             0, { 256,  8}},
+    {kRunLength,       kAmd,      4 * kMiB, { 256, 16}},
 });
 // clang-format on
 

@@ -29,7 +29,7 @@ class SortInput {
                     problem.keys == KeyDistribution::kReversed),
         random_(Random(problem.seed).fork(variation)),
         drawn_(problem.keys, random_, size()),
-        counted_(kAll >> (8 * sizeof(Bits) - op_.end_bit) & kAll << op_.begin_bit),
+        counted_(static_cast<Bits>(op_.counted_bits())),
         shared_(random_.fork(size())) {}
 
   [[nodiscard]] uint64_t size() const { return values_.size; }
