@@ -30,7 +30,7 @@ uint top_word(Key key) { return key.y; }
 bool is_less(Key a, Key b) { return mix(a.y < b.y, a.x < b.x, a.y == b.y); }
 // With masks, because SwiftShader all but hangs compiling a comparison of `bit` with 32.
 uint bits_from(Key key, uint bit) {
-  const uint is_high = -(bit / 32);
+  const uint is_high = uint(int(bit << 26) >> 31);
   return (key.x & ~is_high | key.y & is_high) >> bit % 32 | (key.y & ~is_high) << 1 << 31 - bit % 32;
 }
 #endif
