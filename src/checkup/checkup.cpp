@@ -93,14 +93,16 @@ std::vector<Checkup::Timed> Checkup::time(std::span<const Workload> workloads,
   std::vector<size_t> order(workloads.size());
   std::iota(order.begin(), order.end(), size_t{0});
   std::ranges::stable_sort(order, {}, [&](size_t index) { return works[index]; });
+  // Compiling and sampling take about as long as checking so much work, however small the case.
+  const uint64_t fixed_work = runner_.device_info().is_software() ? 1 << 18 : 1 << 24;
+  const auto cost_of = [&](uint64_t work) { return static_cast<double>(fixed_work + work); };
   std::vector<Timed> timed;
   for (const size_t index : order) {
     const Workload& workload = workloads[index];
     const Seconds start = elapsed();
     Seconds expected{};
     if (!timed.empty())
-      expected = timed.back().took * static_cast<double>(works[index]) /
-                 static_cast<double>(works[timed.back().workload] + 1);
+      expected = timed.back().took * cost_of(works[index]) / cost_of(works[timed.back().workload]);
     if (start + expected <= allowed_ * kTimedBy || timed.empty()) {
       runner_.run({&workload, 1}, listener_);
       timed.push_back({index, elapsed() - start});

@@ -27,13 +27,13 @@ void plan_cache(const Description& op, Planner& planner, TileShape tile,
 
 }  // namespace
 
-void plan_tally(Planner& planner, uint64_t bins) {
+void plan_tally(const Description& op, Planner& planner, uint64_t bins) {
   if (bins > shared_words(planner))
     throw Unsupported("its bins do not fit in the device's shared memory");
   // Copies spare the lanes their conflicts, but each must be cleared and summed.
-  constexpr uint64_t kMostCopies = 8;
+  const uint64_t most_copies = op.usual.count >= 4 * kMiB ? 32 : 4;
   planner.define("TALLY_BINS", bins);
-  planner.define("COPIES", std::min(std::bit_floor(shared_words(planner) / bins), kMostCopies));
+  planner.define("COPIES", std::min(std::bit_floor(shared_words(planner) / bins), most_copies));
 }
 
 GroupCount streaming_groups(const Description& op, Planner& planner, TileShape tile,
@@ -42,7 +42,7 @@ GroupCount streaming_groups(const Description& op, Planner& planner, TileShape t
   // Each group ends by adding all its bins to the buffer, so there are no more than run at once.
   const uint64_t resident = resident_groups(planner.device(), tile.group_size) / 2;
   return striding_groups(op, planner, tile.size() * kWordBytes / key_bytes, 2,
-                         static_cast<uint32_t>(divide_up(resident, windows)));
+                         static_cast<uint32_t>(std::max<uint64_t>(resident / windows, 1)));
 }
 
 std::vector<Argument> plan_empty_histogram(const Description& op, Planner& planner) {
@@ -66,7 +66,7 @@ void plan_histogram(const Description& op, Planner& planner) {
     return;
   }
   if (windows > 64 * kMostWindows) throw Unsupported("{} windows of bins are too many", windows);
-  plan_tally(planner, divide_up(op.bins, windows));
+  plan_tally(op, planner, divide_up(op.bins, windows));
   planner.define("WINDOWS", windows);
   GroupCount groups = streaming_groups(op, planner, tile, kWordBytes, windows);
   // Every stream has a group for each window.

@@ -20,7 +20,7 @@ inline const Key<uint32_t> kWindowBins{{
 }};
 
 // Defines the macros of kernels/histogram/tally.glsl for so many bins.
-void plan_tally(Planner& planner, uint64_t bins);
+void plan_tally(const Description& op, Planner& planner, uint64_t bins);
 
 // The groups of kernels/histogram/stream_keys.glsl, where so many sets of them run side by side.
 GroupCount streaming_groups(const Description& op, Planner& planner, TileShape tile,

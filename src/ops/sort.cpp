@@ -68,7 +68,7 @@ void dispatch_digit_count(const Description& op, Planner& planner, const RadixSh
                                op.usual.count * op.fold.bytes() / kWordBytes, kWordBytes);
   tile.group_size = std::max(std::min(tile.group_size, planner.most_threads()), planner.lanes());
   const uint64_t bins = shape.places * shape.radix;
-  plan_tally(planner, bins);
+  plan_tally(op, planner, bins);
   arguments.insert(arguments.end(), {{"source", op.buffers.source},
                                      {"tallies", planner.state("tallies", (bins + 1) * kWordBytes)},
                                      {"scatter_tile", shape.tile.size()}});

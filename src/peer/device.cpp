@@ -52,7 +52,7 @@ struct CudaPipeline final : Pipeline {
       if (argument.is_address) value |= uint64_t{*word++} << 32;
     }
     launch.temporary = launch.pointer<void>("temporary");
-    launch.temporary_bytes = launch.values["temporary_bytes"];
+    launch.temporary_bytes = launch.values["temporary_lines"] * kLineBytes;
     return launch;
   }
 };

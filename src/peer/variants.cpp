@@ -15,9 +15,10 @@ void plan_call(Planner& planner, const std::string& call, std::vector<Argument> 
     }
   }
   check_cuda(launcher_of(call)(sizing));
-  const uint64_t bytes = round_up(sizing.temporary_bytes, kWordBytes);
+  const uint64_t bytes = round_up(sizing.temporary_bytes, kLineBytes);
   arguments.push_back({"temporary", planner.scratch("temporary", bytes)});
-  arguments.push_back({"temporary_bytes", bytes});
+  // An argument has 32 bits, and a sort's storage may have more bytes than those can count.
+  arguments.push_back({"temporary_lines", bytes / kLineBytes});
   planner.dispatch(
       {.label = call, .source = call, .arguments = std::move(arguments), .prepares = prepares});
 }
@@ -109,6 +110,8 @@ using WayPlan = std::function<void(const ProblemShape&, Planner&)>;
 WayPlan sort_by(const std::string& call) {
   return [call](const ProblemShape& shape, Planner& planner) {
     const Description& op = shape.operation;
+    if (call == "DeviceRadixSort" && op.fold.is_float() && op.descending && !op.sorts_whole_keys())
+      throw Unsupported("descending, CUB takes a zero's bits to be those of -0");
     auto arguments = fold_arguments(op);
     arguments.insert(arguments.end(), {{"payload_bytes", op.payload_bytes()},
                                        {"descending", static_cast<uint64_t>(op.descending)},

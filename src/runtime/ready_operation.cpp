@@ -34,6 +34,10 @@ std::span<const uint32_t> spirv_of(const Kernel& kernel, const GbKernels& kernel
 ReadyOperation::ReadyOperation(const GbDevice& device, const GbKernels& kernels,
                                const GbDescription& description)
     : device_(device), op_(from_c(description)) {
+  // These index their arrays directly, and drivers may compute such offsets in 32 bits.
+  if ((op_.operation == Operation::kSort || op_.finds_runs()) &&
+      op_.most.count * std::max(op_.fold.bytes(), op_.payload_bytes()) > 4 * kGiB)
+    throw Unsupported("max_count: this operation takes at most 2^29 elements of 64 bits");
   const Settings options = match_workload(op_, kernels);
   plan_ = plan_for_class(op_, device_.info, options, kOperands);
   for (const Scratch& scratch : plan_.scratch)

@@ -50,7 +50,7 @@ LONG WINAPI on_crash(EXCEPTION_POINTERS* crash) {
 
 // As a program's C library splits its command line: backslashes are special only before a quote.
 std::string quoted_argument(std::string word) {
-  RE2::GlobalReplace(&word, R"((\\*)") ", R"(\1\1\\")");
+  RE2::GlobalReplace(&word, R"re((\\*)")re", R"re(\1\1\\")re");
   RE2::Replace(&word, R"((\\+)$)", R"(\1\1)");
   return fmt::format("\"{}\"", word);
 }

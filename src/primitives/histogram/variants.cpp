@@ -21,7 +21,7 @@ void plan_shared_atomics(const ProblemShape& shape, Planner& planner) {
   const auto arguments = plan_empty_histogram(op, planner);
   const uint32_t threads = planner.group_size(512);
   planner.tile_edges(threads);
-  plan_tally(planner, op.bins);
+  plan_tally(op, planner, op.bins);
   const auto resident = static_cast<uint32_t>(resident_groups(planner.device(), threads));
   planner.dispatch({.label = "count",
                     .source = "histogram/shared_atomic.comp",
