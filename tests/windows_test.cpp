@@ -58,7 +58,7 @@ TEST_F(Windows, RunsQuickAndDoesTheSameWorkAsLinux) {
 }
 
 TEST_F(Windows, RunsAUsersKernelInAFolderOfAnyName) {
-  const std::string folder = "Größe 试验";
+  const std::string folder = "Größe 试验 𝄞";
   ASSERT_EQ(exe({"init", "scan", "-o", folder}).code, 0);
   sandbox.write(folder + "/größe.glsl", "// included\n");
   sandbox.write(folder + "/scan.comp",

@@ -40,8 +40,9 @@ bool write_whole(std::FILE* file, std::string_view contents) {
 // Where `folder` will be once its missing parts are made. It goes step by step, because a ".."
 // after a missing part can lead back to a link.
 fs::path resolved_folder(const fs::path& folder) {
-  fs::path resolved;
-  for (const fs::path& part : folder) resolved = fs::weakly_canonical(resolved / part / "");
+  fs::path resolved = folder.root_path();
+  for (const fs::path& part : folder.relative_path())
+    resolved = fs::weakly_canonical(resolved / part / "");
   return resolved;
 }
 
@@ -93,8 +94,9 @@ struct TemporaryFile : TemporaryPath {
 
 void make_folder(const fs::path& folder, const fs::path& name) {
   // Part by part, so that "new" of "new/../old" is made too, and the path opens as it is spelt.
-  fs::path made;
-  for (const fs::path& part : fs::absolute(folder / "")) {
+  const fs::path whole = fs::absolute(folder / ".");
+  fs::path made = whole.root_path();
+  for (const fs::path& part : whole.relative_path()) {
     std::error_code error;
     made /= part;
     if (!fs::is_directory(made, error)) fs::create_directory(made, error);

@@ -65,7 +65,7 @@ Outcome Sandbox::gpubench(Arguments arguments) const {
 }
 
 void Sandbox::await(const std::string& name) const {
-  for (int step = 0; step < 30'000 && !exists(path(name)); ++step)
+  for (int step = 0; step < 12'000 && !exists(path(name)); ++step)
     std::this_thread::sleep_for(std::chrono::milliseconds(10));
   ASSERT_TRUE(exists(path(name)));
 }
