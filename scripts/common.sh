@@ -1,5 +1,5 @@
 # shellcheck shell=bash
-# Shared by scripts/run, scripts/test and scripts/lint.
+# Shared by the other scripts.
 
 root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 may_install=true
@@ -11,6 +11,15 @@ build_packages=(
   libjs-chart.js libegl1 pkg-config libboost-filesystem-dev libre2-dev libutf8proc-dev
   libspirv-cross-c-shared-dev
 )
+
+# Each folder of src/ is compiled as one unit, and most of a unit's time goes on the same system headers.
+# So checks take the folders of a group together, with the flags of the first. Their private names must differ.
+# shellcheck disable=SC2034
+folder_groups=('cli bench checkpoint verify tune checkup precompile report results config measure execute'
+  'gpu runtime ops plan base custom primitives model' 'support datafile')
+
+# unit_of BUILD_FOLDER SOURCE_FOLDER
+unit_of() { echo "$root/$1/src/CMakeFiles/gpubench_$2.dir/Unity/unity_0_cxx.cxx"; }
 
 # Leaves the arguments other than --no-install in the array "arguments".
 read_arguments() {

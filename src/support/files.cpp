@@ -21,14 +21,14 @@ namespace fs = std::filesystem;
 struct CloseFile {
   void operator()(std::FILE* file) const { std::fclose(file); }
 };
-using File = std::unique_ptr<std::FILE, CloseFile>;
+using OpenFile = std::unique_ptr<std::FILE, CloseFile>;
 
 [[noreturn]] void cannot(std::string_view verb, const fs::path& path, std::string_view cause) {
   throw InputError("cannot {} {}: {}", verb, path.string(), cause);
 }
 
-File open_file(const fs::path& path, const char* mode) {
-  return File(std::fopen(path.string().c_str(), mode));
+OpenFile open_file(const fs::path& path, const char* mode) {
+  return OpenFile(std::fopen(path.string().c_str(), mode));
 }
 
 bool write_whole(std::FILE* file, std::string_view contents) {
@@ -86,7 +86,7 @@ struct TemporaryFile : TemporaryPath {
       : TemporaryPath(beside.parent_path()) {
     std::error_code ignored;
     const fs::file_status old = fs::status(beside, ignored);
-    const File file = open_file(path(), "wb");
+    const OpenFile file = open_file(path(), "wb");
     if (file && fs::is_regular_file(old)) fs::permissions(path(), old.permissions(), ignored);
     if (!write_whole(file.get(), contents)) cannot("write", name, std::strerror(errno));
   }
@@ -126,7 +126,7 @@ std::string read_file(const fs::path& path, uint64_t most_bytes) {
     if (bytes > most_bytes)
       cannot("read", path, "it is over the limit of " + bytes_text(most_bytes));
   };
-  const File file = open_file(path, "rb");
+  const OpenFile file = open_file(path, "rb");
   if (!file) cannot("read", path, std::strerror(errno));
   std::string contents;
   std::error_code unknown_size;
@@ -159,7 +159,7 @@ void prepare_output(const fs::path& path) {
   const Destination destination = destination_of(path);
   if (destination.kind == OutputKind::kStdout) return;
   if (destination.descriptor) {
-    if (!File(open_descriptor(*destination.descriptor)))
+    if (!OpenFile(open_descriptor(*destination.descriptor)))
       cannot("write", path, std::strerror(errno));
     return;
   }
@@ -178,8 +178,9 @@ void replace_file(const fs::path& path, std::string_view contents) {
     std::fwrite(contents.data(), 1, contents.size(), stdout);
     flush_stdout();
   } else if (destination.kind == OutputKind::kStream) {
-    const File file = destination.descriptor ? File(open_descriptor(*destination.descriptor))
-                                             : open_file(destination.path, "wb");
+    const OpenFile file = destination.descriptor
+                              ? OpenFile(open_descriptor(*destination.descriptor))
+                              : open_file(destination.path, "wb");
     if (!write_whole(file.get(), contents)) cannot("write", path, std::strerror(errno));
   } else {
     const TemporaryFile temporary(destination.path, contents, path);

@@ -44,7 +44,7 @@ const Key<std::string> kWidth{{
     .samples = {"2", "3", "4x4"},
 }};
 
-const Key<uint32_t> kRepeats{{
+const Key<uint32_t> kScanRepeats{{
     .name = "repeats",
     .help = "scans in a thread's chain, each depending on the last",
     .domain = Whole{.least = 1, .most = 1 << 16},
@@ -54,12 +54,12 @@ const Key<uint32_t> kRepeats{{
 
 std::vector<Settings> awkward_thread_counts(std::span<const uint64_t> edges) {
   std::vector<Settings> inputs = awkward_sizes(edges);
-  for (Settings& input : inputs) input.set(kRepeats, 3);
+  for (Settings& input : inputs) input.set(kScanRepeats, 3);
   return inputs;
 }
 
 std::vector<Settings> large_thread_counts(uint64_t size) {
-  return {Settings().set(kThreads, std::min(size, kMostThreads)).set(kRepeats, 1)};
+  return {Settings().set(kThreads, std::min(size, kMostThreads)).set(kScanRepeats, 1)};
 }
 
 }  // namespace
@@ -69,7 +69,7 @@ LocalScan::LocalScan(const Settings& settings, const DeviceInfo& device)
       fold(fold_of(settings)),
       mode(settings.get(kMode)),
       scope(settings.get(kScope)),
-      repeats(settings.get(kRepeats)),
+      repeats(settings.get(kScanRepeats)),
       seed(settings.get(kSeed)),
       // Every device runs groups of 128, so that the default is the same work everywhere.
       group_size(settings.find(kGroupSize).value_or(128)),
@@ -127,7 +127,7 @@ std::unique_ptr<Problem> LocalScanProblem::shrunk(uint64_t factor) const {
 Primitive local_scan_primitive() {
   return {.name = "local-scan",
           .help = "the cost of one subgroup or group scan, as a building block",
-          .parameters = {&kThreads, &kType, &kOp, &kMode, &kScope, &kActive, &kWidth, &kRepeats,
+          .parameters = {&kThreads, &kType, &kOp, &kMode, &kScope, &kActive, &kWidth, &kScanRepeats,
                          &kGroupSize, &kSubgroupSize, &kSeed},
           .validate = [](const Settings& settings) { fold_of(settings); },
           .make_problem =
