@@ -12,15 +12,6 @@ build_packages=(
   libspirv-cross-c-shared-dev
 )
 
-# Each folder of src/ is compiled as one unit, and most of a unit's time goes on the same system headers.
-# So checks take the folders of a group together, with the flags of the first. Their private names must differ.
-# shellcheck disable=SC2034
-folder_groups=('cli bench checkpoint verify tune checkup precompile report results config measure execute'
-  'gpu runtime ops plan base custom primitives model' 'support datafile')
-
-# unit_of BUILD_FOLDER SOURCE_FOLDER
-unit_of() { echo "$root/$1/src/CMakeFiles/gpubench_$2.dir/Unity/unity_0_cxx.cxx"; }
-
 # Leaves the arguments other than --no-install in the array "arguments".
 read_arguments() {
   arguments=()

@@ -75,8 +75,32 @@ add_executable(gpubench main.cpp)
 gpubench_program(gpubench)
 target_link_libraries(gpubench PRIVATE gpubench_cli gpubench_gpu gpubench_primitives)
 add_dependencies(gpubench gpubench_library)  # so that whatever builds the program can be installed
+
+# The same program in three units, for the linter, the sanitizers and the check for Windows. Most of a
+# unit's time goes on the same headers. The private names within one must differ.
+add_executable(gpubench-grouped EXCLUDE_FROM_ALL)
+gpubench_program(gpubench-grouped)
+set_target_properties(gpubench-grouped PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
+function(gpubench_group name)
+  foreach(module IN LISTS ARGN)
+    get_target_property(sources gpubench_${module} SOURCES)
+    get_target_property(libraries gpubench_${module} LINK_LIBRARIES)
+    list(FILTER libraries EXCLUDE REGEX "^gpubench_")
+    set_source_files_properties(${sources} PROPERTIES UNITY_GROUP ${name})
+    target_sources(gpubench-grouped PRIVATE ${sources})
+    target_link_libraries(gpubench-grouped PRIVATE ${libraries})
+  endforeach()
+endfunction()
+gpubench_group(commands
+  cli bench checkpoint verify tune checkup precompile report results config measure execute)
+gpubench_group(kernels gpu runtime ops plan base custom primitives model)
+gpubench_group(system support datafile)
+target_sources(gpubench-grouped PRIVATE main.cpp)
+set_source_files_properties(main.cpp PROPERTIES UNITY_GROUP commands)
+target_include_directories(gpubench-grouped PRIVATE ${PROJECT_SOURCE_DIR}/include)
+target_link_libraries(gpubench-grouped PRIVATE gpubench_generated)
 if(GPUBENCH_SANITIZE)
-  target_sources(gpubench PRIVATE ${PROJECT_SOURCE_DIR}/tests/sanitize/keep_libraries.cpp)
+  target_sources(gpubench-grouped PRIVATE ${PROJECT_SOURCE_DIR}/tests/sanitize/keep_libraries.cpp)
 endif()
 
 if(CMAKE_CUDA_COMPILER)

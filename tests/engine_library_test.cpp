@@ -64,7 +64,7 @@ TEST(Compile, TakesWhatTuneWroteAndRefusesWhatCannotShip) {
   expect_refusal(compile(R"("primitive": "scan", "variants": "multi-level")"), "\"single-pass\"");
   expect_refusal(compile(R"("primitive": "scan", "group_size": [64, 128])"), "one value for each");
   expect_refusal(compile(R"("primitive": "scan")", {"--name", "a;b"}), "a C variable");
-  expect_refusal(compile(R"("primitive": "scan")", {"--for", "amd"}), "other");
+  expect_refusal(compile(R"("primitive": "scan")", {"--for", "3dfx"}), "other");
   EXPECT_FALSE(exists(sandbox.path("k.c")));
 
   ASSERT_EQ(compile(R"("primitive": "scan", "variants": {"variant": "single-pass", "group_size": 64,
@@ -88,9 +88,15 @@ RC_GTEST_PROP(DeviceClasses, HoldTheKernelsOfAnyDeviceAtAnySize, ()) {
   };
   const auto flag = [] { return *rc::gen::arbitrary<bool>(); };
   Description op{
-      {.operation = static_cast<Operation>(*rc::gen::resize(100, rc::gen::inRange(0, 6))),
+      {.operation = static_cast<Operation>(*rc::gen::resize(100, rc::gen::inRange(0, 10))),
        .ordered = flag(),
        .count_on_device = flag()}};
+  if (op.operation == Operation::kSort) {
+    op.fold.type = *rc::gen::element(ElementType::kU32, ElementType::kF64);
+    op.payload = *rc::gen::element(Payload::kNone, Payload::kU32, Payload::kU64);
+    op.end_bit = *rc::gen::element(7U, 20U, 32U);
+  }
+  if (op.operation == Operation::kHistogram) op.bins = static_cast<uint32_t>(1 + size(23));
   op.allow({size(26), size(24), size(26)});
   Settings options;
   if (flag()) options.put("group_size", whole(512)).put("subgroup_size", whole(32));
@@ -109,6 +115,7 @@ RC_GTEST_PROP(DeviceClasses, HoldTheKernelsOfAnyDeviceAtAnySize, ()) {
                                .multiprocessors = 1 + size(7)}};
   if (flag()) device.features.insert(Feature::kSubgroups);
   if (flag()) device.features.insert(Feature::kInt64Atomics);
+  if (flag()) device.features.insert(Feature::kReconvergence);
   device = within_class(device);
 
   std::set<uint64_t> keys;
