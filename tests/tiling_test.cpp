@@ -98,6 +98,7 @@ TEST(Tiling, ScansAreRightForEveryShiftOfTheTarget) {
 
 TEST(Tiling, SegmentStartsAreFoundOrStoredForDrawnLayouts) {
   std::vector<std::string> layouts;
+  layouts.reserve(6);
   for (uint64_t draw = 0; draw < 5; ++draw) layouts.push_back(drawn_layout(Random(draw)));
   // More empty segments in a row than a group reads at once.
   layouts.push_back(fmt::format(R"("layout": {{"counts": [3, {}, 2000, 1], "rounds": 2}})",

@@ -79,7 +79,7 @@ std::vector<DeviceInfo> device_classes(DeviceFamily family) {
   for (const uint32_t lanes : kClassLanes) {
     for (const uint32_t group_size : kClassGroupSizes) {
       for (const uint32_t shared_bytes : kClassSharedBytes) {
-        DeviceInfo device = stand_in(family, lanes, group_size, shared_bytes);
+        const DeviceInfo device = stand_in(family, lanes, group_size, shared_bytes);
         if (!is_usual(device)) continue;
         add_with_optional_features(classes, device);
       }

@@ -51,7 +51,7 @@ OperationEntry entry_of(Operation operation) {
 }  // namespace
 
 Parameters options_of(Operation operation) {
-  const Parameters own = entry_of(operation).own_options;
+  Parameters own = entry_of(operation).own_options;
   // Its groups pass nothing to one another, and it has no subgroup operations.
   if (operation == Operation::kHistogram) return own;
   return with_tile_options(own);

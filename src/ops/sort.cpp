@@ -16,11 +16,9 @@ uint64_t widest_bytes(const Description& op) {
 
 // A radix sort has a pass for each digit, and each costs several microseconds however few the keys.
 bool suits_merging(const Description& op) {
-  const uint64_t bits = op.end_bit - op.begin_bit;
-  return op.usual.count <= (bits <= 8    ? 1 << 13
-                            : bits <= 16 ? 1 << 15
-                            : bits <= 32 ? 1 << 17
-                                         : 1 << 18);
+  const uint64_t places = divide_up(op.end_bit - op.begin_bit, 8);
+  constexpr std::array<uint64_t, 5> kMostMerged{1 << 13, 1 << 15, 1 << 17, 1 << 17, 1 << 18};
+  return op.usual.count <= kMostMerged.at(std::min<uint64_t>(places, kMostMerged.size()) - 1);
 }
 
 // The fewest ways that need no more passes than the most would.

@@ -20,7 +20,7 @@ struct TuningRow {
 using enum TunedKernel;
 using enum DeviceFamily;
 
-// The last row that matches wins. The NVIDIA rows were measured on an H100 and an H200.
+// The last row that matches wins. The first block was measured on an H100 and an H200.
 // clang-format off
 constexpr auto kTuning = std::to_array<TuningRow>({
     {kScan,            kNvidia,          0, { 512,  8}},
@@ -43,14 +43,16 @@ constexpr auto kTuning = std::to_array<TuningRow>({
     {kOrderedExpand,   kNvidia,          0, { 256,  4}},
     {kOrderedExpand,   kNvidia,  16 * kMiB, { 512,  8}},
     {kOrderedExpand,   kNvidia,  16 * kMiB, { 256,  4},  4},
-    {kSegmentedScan,   kNvidia,          0, { 256,  8}},
-    {kSegmentedScan,   kNvidia,   4 * kMiB, { 256, 16}},
-    {kSegmentedScan,   kNvidia,  32 * kMiB, { 256, 32}},
     {kSegmentedReduce, kNvidia,          0, { 256, 16}},
     {kSegmentedReduce, kNvidia,  16 * kMiB, { 256, 28}},
     {kStreamedReduce,  kNvidia,          0, {  32, 16}},
     {kStreamedReduce,  kOther,           0, {  64, 12}},
     {kWalkedReduce,    kNvidia,          0, { 512, 24}},
+
+    // Not timed.
+    {kSegmentedScan,   kNvidia,          0, { 256,  8}},
+    {kSegmentedScan,   kNvidia,   4 * kMiB, { 256, 16}},
+    {kSegmentedScan,   kNvidia,  32 * kMiB, { 256, 32}},
     {kKeySort,         kNvidia,          0, { 256, 12}},
     {kKeySort,         kNvidia,   4 * kMiB, { 256, 32}},
     {kKeySort,         kOther,           0, { 256, 16}},

@@ -14,7 +14,7 @@ namespace {
 // Room for the few single words of shared memory that kernels declare.
 constexpr uint64_t kSharedAllowance = 128;
 
-bool is_address(const Argument& argument) {
+bool names_a_buffer(const Argument& argument) {
   return std::holds_alternative<BufferId>(argument.value);
 }
 
@@ -147,14 +147,14 @@ Pass Planner::pass_of(PassSpec spec) const {
   }
   spec.arguments.push_back({"group_count", groups});
   // With the addresses first, none needs padding.
-  std::ranges::stable_partition(spec.arguments, is_address);
+  std::ranges::stable_partition(spec.arguments, names_a_buffer);
 
   Pass pass{.label = std::move(spec.label),
             .kernel = {.source = std::move(spec.source), .defines = std::move(spec.defines)},
             .arguments = std::move(spec.arguments),
             .groups = groups};
   for (const Argument& argument : pass.arguments)
-    pass.kernel.arguments.push_back({argument.name, is_address(argument)});
+    pass.kernel.arguments.push_back({argument.name, names_a_buffer(argument)});
   if (spec.indirect) pass.groups = *spec.indirect;
   return pass;
 }
