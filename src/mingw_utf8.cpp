@@ -7,8 +7,7 @@
 
 // A letter of two UTF-16 units takes two calls, of which the first leaves one byte and the second
 // unit.
-// NOLINTNEXTLINE(bugprone-reserved-identifier,readability-identifier-naming): the linker fixes the
-// name
+// NOLINTNEXTLINE(*-identifier*): the linker fixes the name
 extern "C" size_t __wrap_mbrtowc(wchar_t* unit, const char* text, size_t bytes,
                                  mbstate_t* waiting) {
   if (*waiting != 0) {
