@@ -15,15 +15,7 @@
 #define GB_PREFER_SHUFFLES
 #include <gpubench/scan.glsl>
 
-#if PAYLOAD_WORDS
-#define ARRAYS(keys, payloads) Arrays(args.keys, args.payloads)
-#else
-#define ARRAYS(keys, payloads) Arrays(args.keys, uvec2(0))
-#endif
-
-#ifndef CROWD
-#define CROWD 6
-#endif
+const uint CROWD = TILE_SIZE / 6;  // keys of one digit
 shared bool s_is_crowded;
 
 Arrays from;
@@ -45,7 +37,7 @@ bool sort_tile(uint tile, bool by_ballots) {
   publish_count(tile, OWN_COUNT | count);
   if (has_digit()) Words(next_slots).at[tile * RADIX] = 0;
   // Atomics on one address take their turns, and then ballots are quicker.
-  if (count > TILE_SIZE / CROWD) s_is_crowded = true;
+  if (count > CROWD) s_is_crowded = true;
   uvec2 totals;
   const uvec2 starts = pairs_group_exclusive(uvec2(count, overall_count), totals);
   start_ranks(starts.x);

@@ -79,6 +79,12 @@ struct Arrays {
   uvec2 payloads;
 };
 
+#if PAYLOAD_WORDS
+#define ARRAYS(keys, payloads) Arrays(args.keys, args.payloads)
+#else
+#define ARRAYS(keys, payloads) Arrays(args.keys, uvec2(0))
+#endif
+
 #if RANKS_KEYS
 
 void stage_keys(Arrays from, uint tile) {}

@@ -5,12 +5,6 @@
 #include "dispatch/kernel.glsl"
 #include "sort/rank.glsl"
 
-#if PAYLOAD_WORDS
-#define PAYLOADS(name) args.name
-#else
-#define PAYLOADS(name) uvec2(0)
-#endif
-
 void main() {
   if (is_spare_group()) return;
   const uint tile = group_index();
@@ -27,8 +21,8 @@ void main() {
   if (has_digit()) s_offsets[gb_thread()] = InWords(args.table).at[entry] - start;
   barrier();
   rank_keys(args.place, true);
-  stage_keys(Arrays(args.source, PAYLOADS(payload)), tile);
+  stage_keys(ARRAYS(source, payload), tile);
   barrier();
-  write_tile(Arrays(args.target, PAYLOADS(target_payload)), args.place);
+  write_tile(ARRAYS(target, target_payload), args.place);
 #endif
 }

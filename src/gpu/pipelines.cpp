@@ -41,13 +41,10 @@ void make_layouts(const vk::raii::Device& device, VulkanPipeline& pipeline) {
 }
 
 // Whether its code depends on GB_LANES, as all that the library builds on subgroups does.
-bool counts_on_its_lanes(Kernel kernel, const std::optional<std::filesystem::path>& folder) {
-  const auto code = [&] {
-    return without_names(validated_entry(compile_kernel(kernel, folder), kernel), kernel);
-  };
-  const Spirv own = code();
+bool counts_on_its_lanes(Kernel kernel, const Spirv& own,
+                         const std::optional<std::filesystem::path>& folder) {
   kernel.defines["GB_LANES"] = std::to_string(kernel.subgroup_size == 4 ? 8 : 4);
-  return own != code();
+  return own != without_names(validated_entry(compile_kernel(kernel, folder), kernel), kernel);
 }
 
 void dump_spirv(const std::filesystem::path& folder, const Kernel& kernel,
@@ -92,7 +89,7 @@ std::shared_ptr<const Pipeline> Pipelines::build(const Kernel& kernel) const {
     whole_subgroups = fills_subgroups(pipeline->shader, kernel.subgroup_size);
     spirv = without_names(spirv, kernel);
     if (kernel.subgroup_size != 0 && pipeline->shader.group_size[0] % kernel.subgroup_size != 0 &&
-        counts_on_its_lanes(kernel, options_.kernel_folder))
+        counts_on_its_lanes(kernel, spirv, options_.kernel_folder))
       refuse_partial_subgroups(kernel, pipeline->shader, adapter_);
   }
   // The same code has the same fingerprint, whatever the device promises.

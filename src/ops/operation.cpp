@@ -16,6 +16,7 @@ namespace {
 struct OperationEntry {
   void (*plan)(const Description&, Planner&);
   Parameters own_options;
+  bool passes_totals = true;  // between lanes and between groups, which has options of its own
 };
 
 OperationEntry entry_of(Operation operation) {
@@ -37,7 +38,8 @@ OperationEntry entry_of(Operation operation) {
                &kLoopingGroups}};
     case Operation::kHistogram:
       return {plan_histogram,
-              {&kGroupSize, &kItemsPerThread, &kCaches, &kWindowBins, &kMaxGroups, &kMaxGroupsX}};
+              {&kGroupSize, &kItemsPerThread, &kCaches, &kWindowBins, &kMaxGroups, &kMaxGroupsX},
+              false};
     case Operation::kReduceByKey:
     case Operation::kRunLength:
       return {plan_single_pass_runs, {&kLoopingGroups}};
@@ -51,15 +53,14 @@ OperationEntry entry_of(Operation operation) {
 }  // namespace
 
 Parameters options_of(Operation operation) {
-  Parameters own = entry_of(operation).own_options;
-  // Its groups pass nothing to one another, and it has no subgroup operations.
-  if (operation == Operation::kHistogram) return own;
-  return with_tile_options(own);
+  const OperationEntry entry = entry_of(operation);
+  return entry.passes_totals ? with_tile_options(entry.own_options) : entry.own_options;
 }
 
 void plan_operation(const Description& op, Planner& planner) {
-  if (op.operation != Operation::kHistogram) planner.prefer_subgroups();
-  entry_of(op.operation).plan(op, planner);
+  const OperationEntry entry = entry_of(op.operation);
+  if (entry.passes_totals) planner.prefer_subgroups();
+  entry.plan(op, planner);
   planner.reset_state();
 }
 
