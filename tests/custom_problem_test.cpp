@@ -274,6 +274,29 @@ TEST_P(Images, ASampledVolumeIsFilteredAndWrapped) {
 
 INSTANTIATE_TEST_SUITE_P(Drivers, Images, testing::Values(lavapipe(), swiftshader()), driver_name);
 
+TEST(CustomProblem, TheOptimizerKeepsTheMeaningOfANegatedQuotient) {
+  const Sandbox sandbox;
+  sandbox.write("k.comp", R"(#version 460
+      #extension GL_EXT_shader_explicit_arithmetic_types : require
+      layout(local_size_x = 1) in;
+      layout(binding = 0) buffer Given { uint given[]; };
+      layout(binding = 1) buffer Found { int found[]; };
+      void main() {
+        const uint x = given[0];
+        const uvec2 pair = 1u - -(uvec2(x, 2 * x) / uvec2(3, 5));
+        const uint words[] = {-(x / 32u), -(1000u / x), pair.x, pair.y, -(-x + 7u) + 2u,
+                              uint(-(uint64_t(x) / 7ul)), uint(-(int(x) / 7))};
+        for (uint i = 0; i < words.length(); ++i) found[i] = int(words[i]);
+      })");
+  sandbox.write("in.json", "[100]");
+  sandbox.write("out.json", "[-3, -10, 34, 41, 95, -14, -14]");
+  expect_right(sandbox, R"({"primitive": "custom", "check": {"files": {"found": "out.json"}},
+      "buffers": {"given": {"type": "u32", "fill": {"file": "in.json"}},
+                  "found": {"type": "i32", "count": 7, "role": "output"}},
+      "variants": {"variant": "v", "kernel": "k.comp", "groups": 1}})",
+               1);
+}
+
 TEST(CustomProblem, SmallTypesAndOddLengthsWork) {
   const Sandbox sandbox;
   sandbox.write("k.comp", R"(#version 460

@@ -9,6 +9,7 @@
 #include <shaderc/shaderc.hpp>
 
 #include "base/numeric.hpp"
+#include "gpu/spirv_module.hpp"
 #include "support/embedded.hpp"
 #include "support/files.hpp"
 #include "support/included_files.hpp"
@@ -135,8 +136,6 @@ std::vector<uint32_t> compile_kernel(const Kernel& kernel, const Folder& folder)
   }
 
   shaderc::CompileOptions options;
-  // NVIDIA's driver ignores [[unroll]], and then keeps a tile in memory instead of registers.
-  options.SetOptimizationLevel(shaderc_optimization_level_performance);
   options.SetTargetEnvironment(shaderc_target_env_vulkan, shaderc_env_version_vulkan_1_2);
   if (kernel.is_users) options.SetGenerateDebugInfo();  // which keeps the names of resources
   options.SetIncluder(std::make_unique<Includer>(kernel, folder));
@@ -147,20 +146,22 @@ std::vector<uint32_t> compile_kernel(const Kernel& kernel, const Folder& folder)
   if (!members.empty()) options.AddMacroDefinition("ARGUMENTS", members);
 
   static const shaderc::Compiler compiler;
-  shaderc::SpvCompilationResult result;
+  Spirv spirv;
   // glslang recurses once for each operator or bracket of an expression, with no limit.
   explain_crashes(
       fmt::format("error: cannot compile {}: the compiler crashed; is an expression very long?\n",
                   printable(kernel.source)),
       static_cast<int>(ExitCode::kBadInput), [&] {
-        result = compiler.CompileGlslToSpv(*source, shaderc_compute_shader, kernel.source.c_str(),
-                                           options);
+        const auto result = compiler.CompileGlslToSpv(*source, shaderc_compute_shader,
+                                                      kernel.source.c_str(), options);
+        if (result.GetCompilationStatus() != shaderc_compilation_status_success) {
+          throw InputError("cannot compile {}:\n{}", kernel.source,
+                           first_messages(result.GetErrorMessage()));
+        }
+        // NVIDIA's driver ignores [[unroll]], and then keeps a tile in memory instead of registers.
+        spirv = optimized({result.cbegin(), result.cend()}, kernel);
       });
-  if (result.GetCompilationStatus() != shaderc_compilation_status_success) {
-    throw InputError("cannot compile {}:\n{}", kernel.source,
-                     first_messages(result.GetErrorMessage()));
-  }
-  return {result.cbegin(), result.cend()};
+  return spirv;
 }
 
 }  // namespace gpubench

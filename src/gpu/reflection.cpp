@@ -4,6 +4,7 @@
 #include <cstring>
 
 #include "base/numeric.hpp"
+#include "base/spirv_words.hpp"
 #include "gpu/block_layout.hpp"
 #include "gpu/compiler.hpp"
 #include "support/compile_watchdog.hpp"

@@ -1,18 +1,20 @@
 #include "gpu/spirv_module.hpp"
 
+#include <array>
 #include <cstring>
+#include <functional>
 #include <unordered_map>
 
 #include <fmt/ranges.h>
 #include <spirv-tools/optimizer.hpp>
 #include <spirv_cross/spirv.hpp>
 
+#include "base/spirv_words.hpp"
 #include "support/text.hpp"
 
 namespace gpubench {
 namespace {
 
-constexpr size_t kHeaderWords = 5;
 constexpr uint32_t kSpirv16 = 0x10600;
 
 std::string literal_text(std::span<const uint32_t> words) {
@@ -72,20 +74,48 @@ std::optional<uint32_t> entry_function(std::span<const uint32_t> spirv, const Ke
                    kernel.entry, printable(fmt::format("{}", fmt::join(names, ", "))));
 }
 
+// The optimizer of SPIRV-Tools 2023.1 turns -(x / 32u) into x / -32u. It leaves 0u - x / 32u alone.
+Spirv without_unsigned_negations(std::span<const uint32_t> spirv) {
+  constexpr size_t kNextIdWord = 3;
+  std::set<uint32_t> negated_types;
+  for_each_instruction(spirv, [&](uint32_t opcode, std::span<const uint32_t> operands) {
+    if (opcode == spv::OpSNegate) negated_types.insert(operands[0]);
+  });
+  Spirv result(spirv.begin(), spirv.begin() + kSpirvHeaderWords);
+  std::set<uint32_t> unsigned_types;
+  std::map<uint32_t, uint32_t> zeros;  // by type
+  for_each_instruction(spirv, [&](uint32_t opcode, std::span<const uint32_t> operands) {
+    if (opcode == spv::OpSNegate && zeros.contains(operands[0])) {
+      append_instruction(result, spv::OpISub,
+                         std::array{operands[0], operands[1], zeros[operands[0]], operands[2]});
+      return;
+    }
+    append_instruction(result, opcode, operands);
+    if ((opcode == spv::OpTypeInt && operands[2] == 0) ||
+        (opcode == spv::OpTypeVector && unsigned_types.contains(operands[1]))) {
+      unsigned_types.insert(operands[0]);
+      if (!negated_types.contains(operands[0])) return;
+      const uint32_t zero = zeros[operands[0]] = result[kNextIdWord]++;
+      append_instruction(result, spv::OpConstantNull, std::array{operands[0], zero});
+    }
+  });
+  return result;
+}
+
 }  // namespace
 
-void for_each_instruction(std::span<const uint32_t> spirv,
-                          const std::function<void(uint32_t, std::span<const uint32_t>)>& visit) {
-  for (size_t at = kHeaderWords; at < spirv.size(); at += spirv[at] >> 16) {
-    const size_t length = spirv[at] >> 16;
-    if (length == 0 || at + length > spirv.size()) return;
-    visit(spirv[at] & spv::OpCodeMask, spirv.subspan(at + 1, length - 1));
-  }
+Spirv optimized(std::span<const uint32_t> spirv, const Kernel& kernel) {
+  return transformed(without_unsigned_negations(spirv), kernel, true,
+                     [&](spvtools::Optimizer& optimizer) {
+                       if (!kernel.is_users)
+                         optimizer.RegisterPass(spvtools::CreateStripDebugInfoPass());
+                       optimizer.RegisterPerformancePasses();
+                     });
 }
 
 std::set<std::string> declared_features(std::span<const uint32_t> spirv) {
   std::set<std::string> features;
-  if (spirv.size() < kHeaderWords || spirv[0] != spv::MagicNumber) return features;
+  if (spirv.size() < kSpirvHeaderWords || spirv[0] != spv::MagicNumber) return features;
   features.insert(fmt::format("SPIR-V {}.{}", spirv[1] >> 16, spirv[1] >> 8 & 0xFF));
   for_each_instruction(spirv, [&](uint32_t opcode, std::span<const uint32_t> operands) {
     if (opcode == spv::OpExtension) features.insert(printable(literal_text(operands)));
@@ -98,7 +128,7 @@ std::set<std::string> declared_features(std::span<const uint32_t> spirv) {
 
 Spirv validated_entry(std::span<const uint32_t> spirv, const Kernel& kernel) {
   const std::optional<uint32_t> entry = entry_function(spirv, kernel);
-  Spirv kept(spirv.begin(), spirv.begin() + std::min(kHeaderWords, spirv.size()));
+  Spirv kept(spirv.begin(), spirv.begin() + std::min(kSpirvHeaderWords, spirv.size()));
   auto rest = spirv.subspan(kept.size());
   for_each_instruction(spirv, [&](uint32_t opcode, std::span<const uint32_t> operands) {
     const auto instruction = rest.first(operands.size() + 1);

@@ -1,7 +1,7 @@
-// A user's SPIR-V, checked and cut down to one entry point.
+// What SPIRV-Tools does to a module: optimizes it, checks it, and cuts it down to one entry point.
 #pragma once
 
-#include <functional>
+#include <map>
 #include <set>
 #include <span>
 #include <string>
@@ -14,10 +14,8 @@ namespace gpubench {
 using Spirv = std::vector<uint32_t>;
 using ConstantBits = std::map<uint32_t, std::vector<uint32_t>>;  // by constant_id
 
-// Stops at an instruction whose length is impossible.
-void for_each_instruction(
-    std::span<const uint32_t> spirv,
-    const std::function<void(uint32_t opcode, std::span<const uint32_t> operands)>& visit);
+// What `glslc -O` does, less a fault. Only a user's kernel keeps its names.
+Spirv optimized(std::span<const uint32_t> spirv, const Kernel& kernel);
 
 // The module's version, as "SPIR-V 1.6", with its capabilities and extensions. It need not be
 // valid.

@@ -2,14 +2,15 @@
 
 #include <array>
 #include <cstring>
+#include <memory>
 
 #include "base/numeric.hpp"
+#include "base/spirv_words.hpp"
 
 namespace gpubench {
 namespace {
 
 // From the SPIR-V specification. The engine library depends on no package for them.
-constexpr size_t kModuleHeaderWords = 5;
 constexpr uint32_t kOpExtension = 10;
 constexpr uint32_t kOpEntryPoint = 15;
 constexpr uint32_t kOpExecutionMode = 16;
@@ -19,12 +20,6 @@ constexpr uint32_t kGroupNonUniformCapability = 61;
 constexpr uint32_t kPreserveCapability = 4466;
 constexpr uint32_t kPreserveMode = 4461;
 constexpr uint32_t kReconvergenceMode = 4421;
-
-void append_instruction(std::vector<uint32_t>& words, uint32_t opcode,
-                        std::span<const uint32_t> operands) {
-  words.push_back(static_cast<uint32_t>(operands.size() + 1) << 16 | opcode);
-  words.insert(words.end(), operands.begin(), operands.end());
-}
 
 struct ModuleOutline {
   size_t after_capabilities = 0;
@@ -36,19 +31,18 @@ struct ModuleOutline {
 
 ModuleOutline outline_of(std::span<const uint32_t> spirv) {
   ModuleOutline outline;
-  for (size_t at = kModuleHeaderWords; at < spirv.size(); at += spirv[at] >> 16) {
-    const uint32_t opcode = spirv[at] & UINT16_MAX;
-    const size_t next = at + (spirv[at] >> 16);
+  for_each_instruction(spirv, [&](uint32_t opcode, std::span<const uint32_t> operands) {
+    const size_t next = std::to_address(operands.end()) - spirv.data();
     if (opcode == kOpCapability) {
       outline.after_capabilities = next;
-      outline.has_subgroups |= spirv[at + 1] == kGroupNonUniformCapability;
+      outline.has_subgroups |= operands[0] == kGroupNonUniformCapability;
     } else if (opcode == kOpEntryPoint) {
       outline.after_entry = next;
-      outline.entry = spirv[at + 2];
+      outline.entry = operands[1];
     } else if (opcode == kOpTypeFloat) {
-      outline.float_widths.push_back(spirv[at + 2]);
+      outline.float_widths.push_back(operands[1]);
     }
-  }
+  });
   return outline;
 }
 
