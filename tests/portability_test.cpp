@@ -117,6 +117,40 @@ TEST(Portability, InfinitiesAreAskedForOrDoneWithout) {
                                             Not(HasSubstr("FMin")), Not(HasSubstr("FMax"))));
 }
 
+TEST(Portability, TheMemoryModelStaysOffWithoutItsDeviceScope) {
+  Sandbox sandbox;
+  sandbox.write("k.comp", R"(#version 460
+#pragma use_vulkan_memory_model
+#extension GL_KHR_memory_scope_semantics : require
+layout(local_size_x = 1) in;
+layout(binding = 0) buffer Source { uint source[]; };
+layout(binding = 1) buffer Target { uint target; };
+void main() { target = source[0]; })");
+  const std::string workload = R"({"primitive": "reduce", "size": 1, "variants":
+      ["single-pass", {"variant": "mine", "kernel": "k.comp", "groups": 1}]})";
+  expect_right(sandbox, workload, 2);
+  sandbox.inject("no-device-scope");
+  EXPECT_EQ(sandbox.run(workload).code, 0);
+  EXPECT_EQ(sandbox.cases().at(0).at("status"), "ok");
+  EXPECT_THAT(sandbox.cases().at(1).value("reason", ""), HasSubstr("VulkanMemoryModel"));
+}
+
+TEST(Portability, AWarmRunSaysWhereTheCacheMayHaveBeenEmptied) {
+  Sandbox sandbox;
+  const auto warnings = [&](const std::string& cache) {
+    const Outcome outcome =
+        sandbox.run(R"({"primitive": "reduce", "size": 99, "variants": "single-pass"})",
+                    {"--set", "cache=" + cache});
+    EXPECT_EQ(outcome.code, 0) << outcome.err;
+    return sandbox.cases().at(0).dump();
+  };
+  const auto doubts = HasSubstr("need not have been warm");
+  EXPECT_THAT(warnings("warm"), Not(doubts));
+  sandbox.inject("radv");
+  EXPECT_THAT(warnings("warm"), doubts);
+  EXPECT_THAT(warnings("cold"), Not(doubts));
+}
+
 class Amd : public testing::TestWithParam<std::string> {
  protected:
   Amd() {

@@ -2,10 +2,12 @@
 // the environment names:
 //
 //   FAULT        lose, lose-for-good, hang or crash, which strike a submission; or starve,
-//                small-heap, old, no-timestamps, late-timestamps, no-infinities or lanes
+//                small-heap, old, no-timestamps, late-timestamps, no-infinities, no-device-scope,
+//                radv or lanes
 //   FAULT_LANES  the subgroup size that the device then claims
 //   FAULT_PASS   the label of the pass whose submissions are struck
 //   FAULT_SPARE  how many of those each device gets through first
+#include <algorithm>
 #include <atomic>
 #include <cstdlib>
 #include <string>
@@ -100,6 +102,20 @@ void device_properties_2(VkPhysicalDevice physical, VkPhysicalDeviceProperties2*
       v12->shaderSignedZeroInfNanPreserveFloat32 = v12->shaderSignedZeroInfNanPreserveFloat64 =
           VK_FALSE;
     }
+    if (fault_is("radv") && part->sType == VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_2_PROPERTIES)
+      std::ranges::copy("radv",
+                        reinterpret_cast<VkPhysicalDeviceVulkan12Properties*>(part)->driverName);
+  }
+}
+
+void device_features_2(VkPhysicalDevice physical, VkPhysicalDeviceFeatures2* features) {
+  real<device_features_2>(physical, features);
+  for (auto* part = static_cast<VkBaseOutStructure*>(features->pNext); part != nullptr;
+       part = part->pNext) {
+    if (fault_is("no-device-scope") &&
+        part->sType == VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_2_FEATURES)
+      reinterpret_cast<VkPhysicalDeviceVulkan12Features*>(part)->vulkanMemoryModelDeviceScope =
+          VK_FALSE;
   }
 }
 
@@ -140,6 +156,7 @@ PFN_vkVoidFunction hooked(std::string_view name, PFN_vkVoidFunction original) {
   if (name == "vkGetPhysicalDeviceMemoryProperties2") return hook<memory_properties_2>(original);
   if (name == "vkGetPhysicalDeviceProperties") return hook<device_properties>(original);
   if (name == "vkGetPhysicalDeviceProperties2") return hook<device_properties_2>(original);
+  if (name == "vkGetPhysicalDeviceFeatures2") return hook<device_features_2>(original);
   if (name == "vkGetPhysicalDeviceQueueFamilyProperties") return hook<queue_families>(original);
   return original;
 }
