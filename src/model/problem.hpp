@@ -69,6 +69,16 @@ struct Port {
   }
 };
 
+// An array, all of which any solution reads or writes.
+inline Port array_port(std::string name, Role role, uint64_t elements, ScalarType scalar = {}) {
+  return {.name = std::move(name),
+          .role = role,
+          .bytes = elements * scalar.bytes,
+          .least_bytes = elements * scalar.bytes,
+          .element_bytes = scalar.bytes,
+          .scalar = scalar};
+}
+
 // The buffer that kernels get for a port. In place, an input's is that of the output.
 inline BufferId buffer_in_use(std::span<const Port> ports, size_t port) {
   const auto in_place = std::ranges::find(ports, static_cast<BufferId>(port), &Port::starts_as);

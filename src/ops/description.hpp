@@ -115,5 +115,7 @@ inline constexpr uint64_t kUsualHeadroom = 4;
 // Defines the macros that say where the arrays and their sizes are. Returns the arguments `source`
 // and `target`, and those of kernels/dispatch/sizes.glsl.
 std::vector<Argument> plan_operands(const Description& op, Planner& planner);
+// The same without `source` and `target`, for passes that each have their own.
+std::vector<Argument> plan_sizes(const Description& op, Planner& planner);
 
 }  // namespace gpubench

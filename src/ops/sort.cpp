@@ -133,10 +133,7 @@ std::vector<Argument> plan_keys(const Description& op, Planner& planner) {
   planner.define("SIGNED_KEYS", macro_flag(op.fold.type == ElementType::kI32));
   planner.define("DESCENDING", macro_flag(op.descending));
   planner.define("WHOLE_KEYS", macro_flag(op.sorts_whole_keys()));
-  auto arguments = plan_operands(op, planner);
-  std::erase_if(arguments, [](const Argument& each) {
-    return each.name == "source" || each.name == "target";
-  });
+  auto arguments = plan_sizes(op, planner);
   arguments.insert(arguments.end(), {{"begin_bit", uint64_t{op.begin_bit}},
                                      {"low_mask", op.counted_bits() & UINT32_MAX},
                                      {"high_mask", op.counted_bits() >> 32}});

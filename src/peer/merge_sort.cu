@@ -45,9 +45,8 @@ cudaError_t merge_sort_of(Launch& launch) {
   constexpr Bits kAll = ~Bits{0};
   const Fold fold = launch.fold();
   const Bits sign = fold.type == ElementType::kI32 ? InSortOrder<Bits>::kSign : 0;
-  const InSortOrder<Bits> order{
-      fold.is_float(), launch.number("descending") != 0 ? ~sign : sign,
-      kAll >> (8 * sizeof(Bits) - launch.number("end_bit")) & kAll << launch.number("begin_bit")};
+  const InSortOrder<Bits> order{fold.is_float(), launch.number("descending") != 0 ? ~sign : sign,
+                                static_cast<Bits>(launch.values.at("counted_bits"))};
   if (!order.is_float && order.flipped == 0 && order.counted == kAll)
     return merge_sort<Bits>(launch, cuda::std::less<>{});
   return merge_sort<Bits>(launch, order);

@@ -116,7 +116,8 @@ WayPlan sort_by(const std::string& call) {
     arguments.insert(arguments.end(), {{"payload_bytes", op.payload_bytes()},
                                        {"descending", static_cast<uint64_t>(op.descending)},
                                        {"begin_bit", uint64_t{op.begin_bit}},
-                                       {"end_bit", uint64_t{op.end_bit}}});
+                                       {"end_bit", uint64_t{op.end_bit}},
+                                       {"counted_bits", op.counted_bits()}});
     if (op.payload != Payload::kNone)
       arguments.insert(arguments.end(), {{"payload", op.buffers.payload},
                                          {"target_payload", op.buffers.target_payload}});

@@ -17,8 +17,8 @@ Document runs_document(std::span<const RunResult> runs, std::span<const Differen
   Document document{Heading{"Runs"}};
   for (size_t run = 0; run < runs.size(); ++run) {
     document.emplace_back(
-        Line{fmt::format("{}: {}, {}{}", run_letter(run), runs[run].file,
-                         runs[run].is_peer() ? "CUB on " : "", device_text(runs[run].device))});
+        Line{fmt::format("{}: {}, {}{}", run_letter(run), runs[run].file, runs[run].peer_prefix(),
+                         device_text(runs[run].device))});
   }
   if (!differences.empty()) document.emplace_back(Heading{"What differs"});
   for (const Difference& difference : differences) {

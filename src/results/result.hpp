@@ -98,9 +98,9 @@ struct RunResult {
   std::vector<CaseResult> cases;
 
   [[nodiscard]] bool is_peer() const { return tool_name != "gpubench"; }
-  [[nodiscard]] std::string device_title() const {
-    return (is_peer() ? "CUB on " : "") + device.name;
-  }
+  // To stand before the device's name.
+  [[nodiscard]] std::string peer_prefix() const { return is_peer() ? "CUB on " : ""; }
+  [[nodiscard]] std::string device_title() const { return peer_prefix() + device.name; }
   [[nodiscard]] std::string cache() const;
   [[nodiscard]] size_t count(Status status) const;
 };

@@ -53,27 +53,17 @@ Defines with_fold_macros(Fold fold, Defines macros) {
 }
 
 Port source_port(Fold fold, uint64_t elements) {
-  const uint64_t bytes = elements * fold.bytes();
-  return {.name = "source",
-          .bytes = bytes,
-          .least_bytes = bytes,
-          .guard = winning_word(fold),
-          .element_bytes = fold.bytes(),
-          .scalar = scalar_of(fold.type),
-          .may_be_padded = true,
-          .identity = identity_bits(fold)};
+  Port port = array_port("source", Role::kInput, elements, scalar_of(fold.type));
+  port.guard = winning_word(fold);
+  port.may_be_padded = true;
+  port.identity = identity_bits(fold);
+  return port;
 }
 
 Port target_port(Fold fold, uint64_t elements, bool is_scan) {
-  const uint64_t bytes = elements * fold.bytes();
-  Port port{.name = "target",
-            .role = Role::kOutput,
-            .bytes = bytes,
-            .least_bytes = bytes,
-            .element_bytes = fold.bytes(),
-            .scalar = scalar_of(fold.type),
-            .may_be_padded = is_scan,
-            .identity = identity_bits(fold)};
+  Port port = array_port("target", Role::kOutput, elements, scalar_of(fold.type));
+  port.may_be_padded = is_scan;
+  port.identity = identity_bits(fold);
   if (fold.rounds()) port.leeway = fold.bytes() == 4 ? Leeway::kRounding32 : Leeway::kRounding64;
   return port;
 }

@@ -7,6 +7,7 @@
 #include "primitives/checks/mismatches.hpp"
 #include "primitives/folds/float_range.hpp"
 #include "primitives/folds/generated_values.hpp"
+#include "primitives/layouts/layout_settings.hpp"
 #include "support/parallel.hpp"
 
 namespace gpubench {
@@ -185,6 +186,14 @@ std::unique_ptr<DataSet> make_fold_data(const FoldSpec& spec) {
 
 std::shared_ptr<const Layout> one_segment(uint64_t size) {
   return std::make_shared<const Layout>(std::vector{static_cast<uint32_t>(size)});
+}
+
+void validate_folded_layout(const Settings& settings) {
+  const Fold fold = fold_of(settings);
+  validate_layout(settings);
+  // Only a whole layout can say whether a file has the right number of values.
+  if (names_value_file(settings))
+    std::ignore = InputValues(settings, fold, make_layout(settings).total());
 }
 
 }  // namespace gpubench

@@ -12,6 +12,9 @@
 
 namespace gpubench {
 
+// Throws BadSetting for a fold, a layout and a file of values that do not go together.
+void validate_folded_layout(const Settings& settings);
+
 // Where the elements, which are made in scan order, lie in memory.
 enum class Placement : uint8_t {
   kForward,

@@ -11,14 +11,6 @@ std::shared_ptr<const Layout> runs_of(Layout layout) {
                                                            : std::move(layout));
 }
 
-Port word_array(std::string name, Role role, uint64_t words, uint64_t least_words) {
-  return {.name = std::move(name),
-          .role = role,
-          .bytes = words * kWordBytes,
-          .least_bytes = least_words * kWordBytes,
-          .element_bytes = kWordBytes};
-}
-
 std::vector<Settings> awkward_runs(std::span<const uint64_t> edges) {
   std::vector<Settings> inputs = awkward_layouts(edges);
   // Each size is also that of an input whose every element starts a run.
@@ -34,13 +26,7 @@ Primitive runs_primitive(std::string_view help, const Parameters& parameters) {
   return {.name = kOperationNames.at(static_cast<size_t>(operation)),
           .help = help,
           .parameters = parameters,
-          .validate =
-              [](const Settings& settings) {
-                fold_of(settings);
-                validate_layout(settings);
-                // Only a whole layout can say whether a file has the right number of values.
-                if (names_value_file(settings)) std::ignore = RunsProblem(settings, operation);
-              },
+          .validate = validate_folded_layout,
           .make_problem =
               [](const Settings& settings, const DeviceInfo&) {
                 return std::make_unique<RunsProblem>(settings, operation);
@@ -71,14 +57,16 @@ ProblemShape RunsProblem::shape() const {
                      .longest = runs->largest(),
                      .runs = runs->items()};
   shape.operation.allow({.count = size, .capacity = capacity});
-  Port target = target_port(fold, capacity, false);
-  target.least_bytes = written * fold.bytes();
-  shape.ports = {folds() ? source_port(fold, size) : word_array("source", Role::kInput, size, size),
-                 target,
+  const auto per_run = [&](Port port) {
+    port.least_bytes = written * port.element_bytes;
+    return port;
+  };
+  shape.ports = {folds() ? source_port(fold, size) : array_port("source", Role::kInput, size),
+                 per_run(target_port(fold, capacity, false)),
                  {"total", Role::kOutput, kWordBytes, kWordBytes},
-                 word_array("run_keys", Role::kOutput, capacity, written),
-                 folds() ? word_array("keys", Role::kInput, size, size)
-                         : word_array("run_starts", Role::kOutput, capacity, written)};
+                 per_run(array_port("run_keys", Role::kOutput, capacity)),
+                 folds() ? array_port("keys", Role::kInput, size)
+                         : per_run(array_port("run_starts", Role::kOutput, capacity))};
   shape.ports.front().may_be_padded = false;
   shape.contract = {.size = size, .numbers = {{"capacity", capacity}}};
   if (folds()) {

@@ -5,16 +5,6 @@
 #include "primitives/layouts/layout_settings.hpp"
 
 namespace gpubench {
-namespace {
-
-void validate_segmented(const Settings& settings) {
-  fold_of(settings);
-  validate_layout(settings);
-  // Only a whole layout can say whether a file has the right number of values.
-  if (names_value_file(settings)) std::ignore = SegmentedProblem(settings, std::nullopt);
-}
-
-}  // namespace
 
 SegmentedProblem::SegmentedProblem(const Settings& settings, std::optional<Mode> mode)
     : segments(std::make_shared<const Layout>(make_layout(settings))),
@@ -81,7 +71,7 @@ Primitive segmented_scan_primitive() {
           .help = "a scan that starts again with each segment of a layout",
           .parameters = with_value_file(
               layout_parameters_and({&kType, &kOp, &kMode, &kInPlace, &kValueRange, &kSeed})),
-          .validate = validate_segmented,
+          .validate = validate_folded_layout,
           .make_problem =
               [](const Settings& settings, const DeviceInfo&) {
                 return std::make_unique<SegmentedProblem>(settings, settings.get(kMode));
@@ -96,7 +86,7 @@ Primitive segmented_reduce_primitive() {
       .name = "segmented-reduce",
       .help = "the total of each segment of a layout",
       .parameters = with_value_file(layout_parameters_and({&kType, &kOp, &kValueRange, &kSeed})),
-      .validate = validate_segmented,
+      .validate = validate_folded_layout,
       .make_problem =
           [](const Settings& settings, const DeviceInfo&) {
             return std::make_unique<SegmentedProblem>(settings, std::nullopt);

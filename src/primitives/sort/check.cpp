@@ -16,16 +16,18 @@ namespace {
 
 constexpr uint64_t kKeysPerTask = uint64_t{1} << 16;
 
-// Calls `visit(index, previous, own)` for each two neighbours of a port, from several threads.
-template <class T, class Visit>
+// Reads a port once, from several threads. Calls `visit_block(first, elements)` for each block, and
+// `visit(index, previous, own, bad)` for each two neighbours.
+template <class T, class VisitBlock, class Visit>
 Fault check_neighbours(Outputs& outputs, BufferId port, std::string_view name, uint64_t size,
-                       const Visit& visit) {
+                       const VisitBlock& visit_block, const Visit& visit) {
   Mismatches all;
   std::mutex mutex;
   std::map<uint64_t, std::pair<T, T>> ends;  // of each block, by its first index
   outputs.read(port, 0, size * sizeof(T), [&](uint64_t offset, std::span<const std::byte> block) {
     const auto elements = view_as<T>(block);
     const uint64_t first = offset / sizeof(T);
+    visit_block(first, elements);
     Mismatches::Block bad(all);
     for (uint64_t i = 1; i < elements.size(); ++i)
       visit(first + i, elements[i - 1], elements[i], bad);
@@ -158,8 +160,12 @@ class SortData final : public DataSet {
   [[nodiscard]] Fault check_keys_alone(Outputs& outputs) const {
     std::atomic<Bits> lowest_tie = ~Bits{0};
     std::atomic<Bits> highest_tie = 0;
+    std::atomic<uint64_t> difference = 0;
     Fault fault = check_neighbours<Bits>(
         outputs, buffers_.target, "target", input_.size(),
+        [&](uint64_t first, std::span<const Bits> keys) {
+          difference += hash_difference(first, keys);
+        },
         [&](uint64_t index, Bits previous, Bits own, Mismatches::Block& bad) {
           const Bits key = input_.sort_key(own);
           if (input_.sort_key(previous) > key)
@@ -173,7 +179,7 @@ class SortData final : public DataSet {
           }
         });
     if (fault) return fault;
-    if (!has_same_keys(outputs)) {
+    if (difference != 0) {
       constexpr uint64_t kQuicklySorted = uint64_t{1} << 25;
       if (input_.size() <= kQuicklySorted) return compare_with_sorted(outputs, 0, ~Bits{0});
       return "target: its keys are in order, but are not those of the input";
@@ -182,18 +188,12 @@ class SortData final : public DataSet {
                                      : std::nullopt;
   }
 
-  [[nodiscard]] bool has_same_keys(Outputs& outputs) const {
+  // The sum of the hashes of these keys, less that of the inputs at the same indices.
+  [[nodiscard]] uint64_t hash_difference(uint64_t index, std::span<const Bits> keys) const {
     constexpr Random kHash(0);
-    std::atomic<uint64_t> difference = 0;
-    outputs.read(buffers_.target, 0, input_.size() * sizeof(Bits),
-                 [&](uint64_t offset, std::span<const std::byte> block) {
-                   uint64_t index = offset / sizeof(Bits);
-                   uint64_t sum = 0;
-                   for (const Bits key : view_as<Bits>(block))
-                     sum += kHash.bits(key) - kHash.bits(input_.key(index++));
-                   difference += sum;
-                 });
-    return difference == 0;
+    uint64_t sum = 0;
+    for (const Bits key : keys) sum += kHash.bits(key) - kHash.bits(input_.key(index++));
+    return sum;
   }
 
   // The inputs whose sort keys lie from `low` to `high`, in order. `before` is the number of lower

@@ -5,18 +5,6 @@
 #include "support/text.hpp"
 
 namespace gpubench {
-namespace {
-
-Port sorted_array(std::string name, Role role, ScalarType scalar, uint64_t size) {
-  return {.name = std::move(name),
-          .role = role,
-          .bytes = size * scalar.bytes,
-          .least_bytes = size * scalar.bytes,
-          .element_bytes = scalar.bytes,
-          .scalar = scalar};
-}
-
-}  // namespace
 
 void read_sort_order(const Settings& settings, Signature& op) {
   const auto width = static_cast<uint32_t>(8 * op.fold.bytes());
@@ -50,15 +38,15 @@ ProblemShape SortProblem::shape() const {
                      .contract = contract()};
   shape.operation.allow({input.size});
   const ScalarType key = scalar_of(op.fold.type);
-  shape.ports = {sorted_array("source", Role::kInput, key, input.size),
-                 sorted_array("target", Role::kOutput, key, input.size)};
+  shape.ports = {array_port("source", Role::kInput, input.size, key),
+                 array_port("target", Role::kOutput, input.size, key)};
   std::string& text = shape.description;
   text = fmt::format("{} {} keys", count_text(input.size), key.name());
   if (!input.elements) text += fmt::format(", {}", Settings::name_of(kKeys, keys));
   if (op.payload != Payload::kNone) {
     const ScalarType payload{.bytes = static_cast<uint32_t>(op.payload_bytes())};
-    shape.ports.push_back(sorted_array("source_payload", Role::kInput, payload, input.size));
-    shape.ports.push_back(sorted_array("target_payload", Role::kOutput, payload, input.size));
+    shape.ports.push_back(array_port("source_payload", Role::kInput, input.size, payload));
+    shape.ports.push_back(array_port("target_payload", Role::kOutput, input.size, payload));
     text += fmt::format(", {} payload", payload.name());
   }
   if (op.descending) text += ", descending";
