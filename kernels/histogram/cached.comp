@@ -17,14 +17,18 @@ shared uint s_counts[SLOTS];
 uint run_bin = NO_BIN;
 uint run_length = 0;
 
-void flush_run() {
-  if (run_bin >= args.bins) return;
-  const uint slot = run_bin * 0x9E3779B1u >> 32 - SLOT_BITS;
+bool counts_in_cache(uint multiplier) {
+  const uint slot = run_bin * multiplier >> 32 - SLOT_BITS;
   uint owner = atomicLoad(s_bins[slot], gl_ScopeWorkgroup, 0, 0);
   if (owner == NO_BIN) owner = atomicCompSwap(s_bins[slot], NO_BIN, run_bin);
-  if (owner == NO_BIN || owner == run_bin) {
-    atomicAdd(s_counts[slot], run_length);
-  } else {
+  const bool owns = owner == NO_BIN || owner == run_bin;
+  if (owns) atomicAdd(s_counts[slot], run_length);
+  return owns;
+}
+
+// A bin has two slots to try. With one, two frequent bins would often want the same.
+void flush_run() {
+  if (run_bin < args.bins && !counts_in_cache(0x9E3779B1u) && !counts_in_cache(0xB504F333u)) {
     atomicAdd(Words(args.target).at[run_bin], run_length);
   }
 }

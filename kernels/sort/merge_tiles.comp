@@ -5,7 +5,10 @@
 #include "dispatch/kernel.glsl"
 #include "sort/keys.glsl"
 
-shared Key s_keys[2][GROUP_SIZE];
+// A gap follows every 32 keys. Without it, the first probes of a search would all be in one bank.
+shared Key s_keys[2][GROUP_SIZE + GROUP_SIZE / 32];
+uint with_gaps(uint index) { return index + index / 32; }
+uint without_gaps(uint index) { return index - index / 33; }
 
 void main() {
   const uint first = group_index() * GROUP_SIZE;
@@ -21,18 +24,18 @@ void main() {
   uint rank = gb_thread();
   [[unroll]] for (uint level = 0; level < GB_LOG2(GROUP_SIZE); ++level) {
     const uint run = 1u << level;
-    s_keys[level % 2][rank] = own;
+    s_keys[level % 2][with_gaps(rank)] = own;
     barrier();
     // Of equal keys, those of the earlier run come first.
     const bool is_later = (gb_thread() & run) != 0;
     const uint other = (gb_thread() ^ run) & ~(run - 1);
-    uint passed = other;
+    uint passed = with_gaps(other);
     [[unroll]] for (uint step = 0; step <= level; ++step) {
       const uint stride = max(run >> step + 1, 1);
-      const Key probe = s_keys[level % 2][passed + stride - 1];
-      passed += mix(0u, stride, mix(is_less(probe, own), !is_less(own, probe), is_later));
+      const Key probe = s_keys[level % 2][passed + with_gaps(stride - 1)];
+      passed += mix(0u, with_gaps(stride), mix(is_less(probe, own), !is_less(own, probe), is_later));
     }
-    rank = (rank & ~run) + passed - other;
+    rank = (rank & ~run) + without_gaps(passed) - other;
   }
 
   if (global_thread() >= input_size) return;

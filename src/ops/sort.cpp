@@ -32,7 +32,7 @@ void plan_merge_sort(const Description& op, Planner& planner) {
   constexpr uint64_t kMergeThreads = 128;
   const auto common = plan_keys(op, planner);
   const uint64_t tile =
-      planner.group_size(planner.device().is_software() ? 64 : 1024, 2 * op.fold.bytes());
+      planner.group_size(planner.device().is_software() ? 64 : 1024, 2 * op.fold.bytes() + 1);
   planner.tile_edges(tile);
   const uint64_t ways =
       planner.option(kWays, preferred_ways(std::max<uint64_t>(divide_up(op.usual.count, tile), 1)));

@@ -13,7 +13,7 @@ inline const Key<uint32_t> kItemsPerThread{{
     .help = "inputs that a thread holds at once",
     .domain = Whole{.least = 4, .most = 64, .multiple_of = 4},
     .samples = wholes(4, 12, 16, 32),
-    .tunings = wholes(4, 8, 12, 16, 24, 32, 48),
+    .tunings = wholes(4, 8, 12, 16, 24, 32, 36, 48),
 }};
 
 inline const Key<bool> kShuffleScans{{
