@@ -186,8 +186,8 @@ void main() { target = source[0] + (N - 2 * n) + (Other - 1); })");
   const Outcome outcome = sandbox.run(workload);
   EXPECT_EQ(outcome.code, 0) << outcome.out << outcome.err;
   EXPECT_EQ(
-      sandbox.run(workload, {"--dry-run", "--set", "defines.n=5", "--set", "defines.OTHER=6"}).out,
-      "reduce/mine/N=2,Other=6,n=5,size=1\n");
+      sandbox.run(workload, {"--dry-run", "--set", "defines.n=0", "--set", "defines.OTHER=6"}).out,
+      "reduce/mine/N=2,Other=6,n=0,size=1\n");
 }
 
 TEST(CommandLine, TakesAPastedIdAndNamesCommonSlips) {

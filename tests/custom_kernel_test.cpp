@@ -27,6 +27,24 @@ TEST_P(Starter, RunsVerifiesAndIsNeverOverwritten) {
   EXPECT_EQ(sandbox.read(config), "edited");
 }
 
+TEST(ShippedConfig, IsWrittenWithShadersThatItThenUses) {
+  const Sandbox sandbox;
+  ASSERT_EQ(sandbox.gpubench({"init", "splatting", "-o", "own"}).code, 0);
+  const auto inspect = [&] {
+    return sandbox.gpubench({"inspect", "own/splatting.json", "--filter", "one-sort", "--set",
+                             "numbers.splat_count=9"});
+  };
+  EXPECT_EQ(inspect().code, 0);
+  sandbox.write("own/scene.glsl", "#error edited\n");
+  expect_refusal(inspect(), "edited");
+}
+
+TEST(ShippedConfig, NamesTheKeyThatWasMeant) {
+  const Sandbox sandbox;
+  for (const std::string setting : {"splat_count=9", "numbers.splats=9"})
+    expect_refusal(sandbox.gpubench({"run", "splatting", "--set", setting}), "numbers.splat_count");
+}
+
 INSTANTIATE_TEST_SUITE_P(Init, Starter,
                          testing::Values("expand", "append", "scan", "reduce", "local-scan",
                                          "segmented-scan", "segmented-reduce", "custom", "sort",

@@ -82,11 +82,26 @@ TEST(Histogram, IsRightInOneWindowInSeveralAndWithACache) {
 
 TEST(Pipelines, SplattingAgreesTwoWays) {
   const Sandbox sandbox;
-  const Outcome outcome =
-      sandbox.gpubench({"run", "splatting", "--set", "numbers.splat_count=700", "--set",
-                        "budget_ms=0", "--set", "checked_runs=1", "-o", "result.json"});
+  const Outcome outcome = sandbox.gpubench({"run", "splatting", "--set", "numbers.splat_count=700",
+                                            "--set", "numbers.tiles_x=240", "--set", "budget_ms=0",
+                                            "--set", "checked_runs=1", "-o", "result.json"});
   ASSERT_EQ(outcome.code, 0) << outcome.out << outcome.err;
   EXPECT_THAT(outcome.out, testing::EndsWith("\n2 ok (1 of them unchecked)\n"));
+}
+
+TEST(Pipelines, ADryRunFindsAnOperationThatDoesNotFitItsBuffers) {
+  const Sandbox sandbox;
+  const auto dry_run = [&](std::string_view keys) {
+    return sandbox.run(fmt::format(R"({{"primitive": "custom", "check": "none",
+      "buffers": {{"in": {{"count": 9}}, "out": {{"count": 9, "role": "output"}}}},
+      "variants": {{"variant": "v", "passes": [{{"source": "in", "target": "out", {}}}]}}}})",
+                                   keys),
+                       {"--dry-run"});
+  };
+  EXPECT_EQ(dry_run(R"("op": "histogram", "bins": 9)").code, 0);
+  expect_refusal(dry_run(R"("op": "histogram", "bins": 10)"), "the operation needs 40");
+  expect_refusal(dry_run(R"("op": "sort", "payload": "u32")"), "go together");
+  expect_refusal(dry_run(R"("op": "sort", "end_bit": "30 + 3")"), "comes to 33");
 }
 
 TEST(Pipelines, RunsOfSortedKeysAreTheirHistogram) {

@@ -1,6 +1,6 @@
 // Gives each instance its number of draws, which is 0 if it is culled.
 #version 460
-#include "culling/scene.glsl"
+#include "scene.glsl"
 
 layout(set = 2, binding = 0) writeonly buffer Counts { uint counts[]; };
 

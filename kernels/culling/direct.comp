@@ -1,6 +1,6 @@
 // A thread for each instance culls it, reserves its draws with one atomic, and writes them.
 #version 460
-#include "culling/scene.glsl"
+#include "scene.glsl"
 
 void main() {
   const uint instance = gl_GlobalInvocationID.x;

@@ -2,7 +2,7 @@
 // With GATHERS, it gives each survivor its number of draws. Otherwise it turns draws that name a place
 // in the list into draws that name the instance.
 #version 460
-#include "culling/scene.glsl"
+#include "scene.glsl"
 
 layout(set = 2, binding = 0) readonly buffer Survivors { uint survivors[]; };
 layout(set = 2, binding = 1) readonly buffer SurvivorCount { uint survivor_count; };

@@ -1,6 +1,6 @@
 // Counts the tiles that each splat touches. With BY_DEPTH, the splats are taken from a sorted list.
 #version 460
-#include "splatting/scene.glsl"
+#include "scene.glsl"
 
 layout(set = 2, binding = 0) writeonly buffer Counts { uint counts[]; };
 #if BY_DEPTH

@@ -1,6 +1,6 @@
 // Lists every splat with its depth, to be sorted.
 #version 460
-#include "splatting/scene.glsl"
+#include "scene.glsl"
 
 layout(set = 2, binding = 0) writeonly buffer Depths { uint depths[]; };
 layout(set = 2, binding = 1) writeonly buffer Indices { uint indices[]; };

@@ -1,7 +1,7 @@
 // Turns each pair of the expansion into a sort key, with its splat as the payload. The key is the tile
 // above the depth or, where the splats are in order of depth already (BY_DEPTH), the tile alone.
 #version 460
-#include "splatting/scene.glsl"
+#include "scene.glsl"
 
 layout(set = 2, binding = 0) readonly buffer Pairs { uvec2 pairs[]; };
 layout(set = 2, binding = 1) readonly buffer PairCount { uint pair_count; };

@@ -1,6 +1,6 @@
 // Finds where each tile's splats start among the sorted keys, by a binary search.
 #version 460
-#include "splatting/scene.glsl"
+#include "scene.glsl"
 
 layout(set = 2, binding = 0) readonly buffer SortedKeys { uvec2 sorted_keys[]; };
 layout(set = 2, binding = 1) readonly buffer PairCount { uint pair_count; };

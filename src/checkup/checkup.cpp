@@ -110,7 +110,8 @@ std::vector<Checkup::Timed> Checkup::time(std::span<const Workload> workloads,
     }
     for (const CaseSpec& spec : workload.cases) {
       CaseResult skipped = blank_result(workload, spec);
-      skipped.fail(Status::kSkipped, "the checkup had no time left for it");
+      skipped.fail(Status::kSkipped, std::string(kNoTimeLeft));
+      ++left_out_;
       listener_.finished(workload, std::move(skipped));
     }
   }
@@ -143,9 +144,10 @@ void Checkup::tune(Workload& workload, Seconds one_case) try {
 
 std::string Checkup::summary() const {
   return fmt::format(
-      "{} awkward cases were right, and {} failed. There was time to tune {} of the timed cases, "
-      "and {} got faster.",
-      count_text(verified_), count_text(failed_), tuned_, improved_);
+      "{} awkward cases of the built-in kernels were right, and {} failed. There was no time to "
+      "run {} of the "
+      "config's cases. There was time to tune {}, and {} got faster.",
+      count_text(verified_), count_text(failed_), count_text(left_out_), tuned_, improved_);
 }
 
 }  // namespace gpubench

@@ -7,6 +7,8 @@
 
 namespace gpubench {
 
+inline constexpr std::string_view kNoTimeLeft = "the checkup had no time left for it";
+
 class Checkup {
  public:
   using Seconds = std::chrono::duration<double>;
@@ -38,6 +40,7 @@ class Checkup {
   std::chrono::steady_clock::time_point start_ = std::chrono::steady_clock::now();
   size_t verified_ = 0;
   size_t failed_ = 0;
+  size_t left_out_ = 0;
   size_t tuned_ = 0;
   size_t improved_ = 0;
 };

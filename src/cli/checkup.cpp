@@ -19,7 +19,7 @@ ExitCode checkup_on(Runner& runner, const Tool& tool, Config config, const Resul
                     const ResultStarter& start_result, double seconds) {
   config.measure = resolve_measure(config.measure, runner.device_info());
   Journal journal(place, start_result("run", config));
-  const Progress progress(config.case_count());
+  Progress progress(config.case_count());
   const Runner::Listener listener{
       [&](const Workload& next) {
         progress.show(std::min(journal.size(), config.case_count()), next.id());
@@ -34,7 +34,8 @@ ExitCode checkup_on(Runner& runner, const Tool& tool, Config config, const Resul
     result.workloads_json = start_result("run", config).workloads_json;
     runner.conclude(result);
   };
-  return journal.keep(work, conclude, [&](const RunResult& result, bool colour) {
+  return journal.keep(work, conclude, [&](RunResult result, bool colour) {
+    std::erase_if(result.cases, [](const CaseResult& each) { return each.reason == kNoTimeLeft; });
     return result_table(result, tool.catalogue, {.colour = colour}) +
            paragraph(checkup.summary(), 0);
   });

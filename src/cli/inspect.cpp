@@ -23,7 +23,7 @@ ExitCode inspect(InspectArguments arguments, const Tool& tool) {
 
   std::vector<CaseResult> cases;
   CaseSetQueue queue(*device, config.workloads);
-  const Progress progress(config.case_count());
+  Progress progress(config.case_count());
   for (const Workload& workload : config.workloads) {
     progress.show(cases.size(), workload.id());
     const auto case_set = queue.next();

@@ -4,6 +4,7 @@
 #include "cli/commands.hpp"
 #include "cli/progress.hpp"
 #include "cli/result_options.hpp"
+#include "ops/device_classes.hpp"
 #include "report/table.hpp"
 #include "results/reader.hpp"
 #include "support/files.hpp"
@@ -34,6 +35,21 @@ Config cases_to_run(const Tool& tool, Config config) {
   return config;
 }
 
+// Only a plan shows whether a user's passes fit their buffers, and any device's will do.
+void check_own_passes(const Workload& workload) {
+  const DeviceInfo device = device_classes(DeviceFamily::kOther).front();
+  std::unique_ptr<Problem> problem;
+  for (const CaseSpec& spec : workload.cases) {
+    if (!spec.variant->custom) continue;
+    try {
+      if (!problem) problem = workload.primitive->make_problem(workload.given, device);
+      std::ignore = make_plan(*spec.variant, *problem, device, blank_result(workload, spec).params);
+    } catch (const Unsupported&) {
+      continue;  // a real device may do better
+    }
+  }
+}
+
 // There is no `attempt` unless the run resumes.
 ExitCode run_on(Runner& runner, const Tool& tool, Config config, const ResultPlace& place,
                 const ResultStarter& start_result, const std::optional<Attempt>& attempt,
@@ -49,7 +65,7 @@ ExitCode run_on(Runner& runner, const Tool& tool, Config config, const ResultPla
   runner.time_with(MeasurePolicy(config.measure));
   Journal journal(place, std::move(start));
   const auto work = [&] {
-    const Progress progress(config.case_count());
+    Progress progress(config.case_count());
     const Runner::Listener listener{
         .starting =
             [&](const Workload& next) {
@@ -104,6 +120,7 @@ ExitCode run(RunArguments arguments, const Tool& tool) {
   ConfigInputs inputs = read_inputs(tool, arguments.config, arguments.device.options);
   if (arguments.dry_run) {
     const Config listed = cases_to_run(tool, inputs.config);
+    std::ranges::for_each(listed.workloads, check_own_passes);
     for (const Workload& workload : listed.workloads) {
       for (const CaseSpec& spec : workload.cases)
         fmt::print("{}\n", printable(workload.id_of(spec)));

@@ -44,7 +44,7 @@ std::string tuning_text(const Tuning& tuning) {
 ExitCode tune_on(Runner& runner, Config config, Draft& output) {
   runner.time_with(MeasurePolicy(resolve_measure(config.measure, runner.device_info())));
   const TimeCases time_cases = [&](const Workload& workload) { return runner.run(workload); };
-  const Progress progress(config.workloads.size());
+  Progress progress(config.workloads.size());
   size_t done = 0;
   bool any_wrong = false;
   bool any_timed = false;

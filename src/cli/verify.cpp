@@ -30,7 +30,7 @@ ExitCode verify_on(Runner& runner, const ResultStarter& start_result, const Conf
                    ExpectedFailures expected, const ResultPlace& place) {
   Journal journal(place, start_result("verify", config));
   const auto work = [&] {
-    const Progress progress(config.case_count());
+    Progress progress(config.case_count());
     const auto finished = [&](const Workload& workload, CaseResult each) {
       if (each.status == Status::kWrong || each.status == Status::kError) {
         each.expected_failure = expected.excuses(each.id);

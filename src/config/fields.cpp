@@ -22,6 +22,7 @@ std::optional<Node> Fields::take(std::string_view name) {
 }
 
 std::optional<Node> Fields::take_quietly(std::string_view name) {
+  if (!group_of(name).empty()) dotted_.emplace(name);
   std::optional<Node> found;
   for (Member& member : members_) {
     if (!same_name(member.key, name)) continue;
@@ -54,7 +55,13 @@ Node Fields::require(std::string_view name, std::string_view expected) {
 void Fields::finish() const {
   const auto unknown = std::ranges::find(members_, false, &Member::taken);
   if (unknown == members_.end()) return;
-  const std::vector<std::string_view> names(asked_.begin(), asked_.end());
+  // Dotted keys are many, so they are named only where they are near the mark.
+  std::vector<std::string_view> names;
+  std::ranges::copy_if(dotted_, std::back_inserter(names), [&](std::string_view name) {
+    return same_name(group_of(name), group_of(unknown->key)) ||
+           same_name(short_name(name), unknown->key);
+  });
+  if (names.empty()) names.assign(asked_.begin(), asked_.end());
   unknown->node.fail("unknown key; expected " + expected_names(unknown->key, names));
 }
 

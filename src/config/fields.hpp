@@ -1,6 +1,7 @@
 #pragma once
 
 #include <optional>
+#include <set>
 #include <span>
 #include <string>
 #include <string_view>
@@ -37,6 +38,7 @@ class Fields {
   Node object_;
   std::vector<Member> members_;
   std::vector<std::string> asked_;
+  std::set<std::string> dotted_;
 };
 
 std::string read_string(const Node& node, std::string_view expected);

@@ -105,13 +105,16 @@ class FormulaParser {
   }
 
   double call(const std::string& name, std::string_view arguments) {
-    const bool rounds = name == "ceil" || name == "floor";
-    if (!rounds && name != "min" && name != "max") fail("ceil, floor, min or max");
+    const bool takes_many = name == "min" || name == "max";
+    if (!takes_many && name != "ceil" && name != "floor" && name != "log2")
+      fail("ceil, floor, log2, min or max");
     rest_ = arguments;
     expect('(');
     double result = sum();
-    if (rounds) result = name == "ceil" ? std::ceil(result) : std::floor(result);
-    while (!rounds && accept(',')) {
+    if (name == "ceil") result = std::ceil(result);
+    if (name == "floor") result = std::floor(result);
+    if (name == "log2") result = std::log2(result);
+    while (takes_many && accept(',')) {
       result = name == "min" ? std::min(result, sum()) : std::max(result, sum());
     }
     expect(')');

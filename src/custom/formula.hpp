@@ -12,7 +12,7 @@ namespace gpubench {
 inline constexpr std::string_view kToFillIn = "FILL IN";
 
 // Arithmetic from a config, such as "4 * ceil(size / GROUP)": numbers, names, + - * / ^, brackets,
-// ceil, floor, min and max. Division keeps fractions.
+// ceil, floor, log2, min and max. Division keeps fractions.
 struct Formula {
   std::string text;
   std::string origin;  // "FILE: PATH", for messages

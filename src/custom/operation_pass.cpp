@@ -124,8 +124,12 @@ class OperationReader {
   }
 
   void take_sorting(const Sizes& sizes) {
+    Settings settings = pass_.settings;
+    const uint64_t width = 8 * op_.fold.bytes();
+    settings.put(kBeginBit.name, size_of(kBeginBit.name, 0, width));
+    settings.put(kEndBit.name, size_of(kEndBit.name, width, width));
     try {
-      read_sort_order(pass_.settings, op_);
+      read_sort_order(settings, op_);
     } catch (const BadSetting& error) {
       fail("source", fmt::format("{}: {}", error.name(), error.what()));
     }
@@ -205,10 +209,10 @@ OperationKeys keys_of(Operation operation) {
               {"count"},
               {"size", "segments"}};
     case Operation::kSort:
-      return {{&kType, &kPayload, &kDescending, &kBeginBit, &kEndBit},
+      return {{&kType, &kPayload, &kDescending},
               {"source", "target"},
               {"source_payload", "target_payload", "count"},
-              {"size"}};
+              {"size", kBeginBit.name, kEndBit.name}};
     case Operation::kHistogram:
       return {{}, {"source", "target"}, {"count"}, {"size", "bins"}};
     case Operation::kReduceByKey:

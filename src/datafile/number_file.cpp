@@ -107,9 +107,16 @@ class NumberReader {
     numbers_.reserve(packed.count);
     for (size_t index = 0; index < packed.count; ++index) {
       if (add(packed.at(index))) continue;
-      throw InputError("{}: index {}: found {}; expected {}", name_, index,
+      const std::string held = packed.type().name();
+      const std::string hint =
+          file_.meaning == Meaning::kValues &&
+                  (packed.width != sizeof(T) ||
+                   packed.type().is_float() != std::is_floating_point_v<T>)
+              ? fmt::format(R"(. The file holds {}, which is not the workload's "type")", held)
+              : "";
+      throw InputError("{}: index {}: found {}; expected {}{}", name_, index,
                        std::visit([](auto each) { return fmt::to_string(each); }, packed.at(index)),
-                       expectation());
+                       expectation(), hint);
     }
     return packed.type().name();
   }

@@ -82,7 +82,8 @@ class Includer final : public shaderc::CompileOptions::IncluderInterface {
 
   Included find(const std::string& name, bool is_quoted, const std::string& includer) {
     const std::string beside =
-        (std::filesystem::path(includer).parent_path() / name).generic_string();
+        (std::filesystem::path(shipped_name(includer).value_or(includer)).parent_path() / name)
+            .generic_string();
     std::vector<std::string> built_in{"include/" + name};
     if (is_quoted && on_disk_.contains(includer)) {
       if (auto text = find_on_disk(beside))

@@ -15,7 +15,9 @@ uint64_t widest_bytes(const Description& op) {
 }
 
 // A radix sort has a pass for each digit, and each costs several microseconds however few the keys.
-bool suits_merging(const Description& op) {
+bool suits_merging(const Description& op, const DeviceInfo& device) {
+  constexpr uint64_t kMostOnSoftware = 1 << 12;  // where a merge's searches cost far more
+  if (device.is_software()) return op.usual.count <= kMostOnSoftware;
   const uint64_t places = divide_up(op.end_bit - op.begin_bit, 8);
   constexpr std::array<uint64_t, 5> kMostMerged{1 << 13, 1 << 15, 1 << 17, 1 << 17, 1 << 18};
   return op.usual.count <= kMostMerged.at(std::min<uint64_t>(places, kMostMerged.size()) - 1);
@@ -209,7 +211,8 @@ RadixShape plan_radix_tile(const Description& op, Planner& planner, TileShape pr
 }
 
 void plan_sort(const Description& op, Planner& planner) {
-  (planner.option(kMerges, suits_merging(op)) ? plan_merge_sort : plan_radix_sort)(op, planner);
+  (planner.option(kMerges, suits_merging(op, planner.device())) ? plan_merge_sort
+                                                                : plan_radix_sort)(op, planner);
 }
 
 }  // namespace gpubench

@@ -69,7 +69,9 @@ Json matched_case_json(const CaseResult* result, const std::optional<Ratio>& rat
 void add_finding(Document& document, const Comparison& comparison, size_t run,
                  std::string_view finding, bool (*applies)(const Ratio&)) {
   std::vector<std::pair<double, std::string>> found;
+  size_t timed_in_both = 0;
   for (const Match& match : comparison.matches) {
+    timed_in_both += static_cast<size_t>(match.ratios[run].has_value());
     if (const auto& ratio = match.ratios[run]; ratio && applies(*ratio)) {
       const double factor = std::max(ratio->value, 1 / ratio->value);
       found.emplace_back(-factor,
@@ -81,7 +83,7 @@ void add_finding(Document& document, const Comparison& comparison, size_t run,
   names.reserve(found.size());
   for (auto& [order, name] : found) names.push_back(std::move(name));
   document.emplace_back(first_few(fmt::format("{} is {} than A in {} of {}", run_letter(run),
-                                              finding, names.size(), comparison.matches.size()),
+                                              finding, names.size(), timed_in_both),
                                   names));
 }
 

@@ -12,11 +12,13 @@ namespace gpubench {
 
 inline constexpr uint64_t kLargestKernelBytes = 16 * kMiB;
 
-// A config names a shader that comes with the program as "gpubench:PATH". Gives that PATH.
+// A config names a shader that comes with the program as "gpubench:PATH".
+inline constexpr std::string_view kShippedPrefix = "gpubench:";
+
+// Gives that PATH.
 inline std::optional<std::string> shipped_name(std::string_view kernel) {
-  constexpr std::string_view kPrefix = "gpubench:";
-  if (!kernel.starts_with(kPrefix)) return std::nullopt;
-  return std::string(kernel.substr(kPrefix.size()));
+  if (!kernel.starts_with(kShippedPrefix)) return std::nullopt;
+  return std::string(kernel.substr(kShippedPrefix.size()));
 }
 
 // These kernels, the files of `kernel_folder` that replace built-in ones, and every file on disk
