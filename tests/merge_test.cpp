@@ -1,6 +1,8 @@
 // `merge`, and the gate's advice that uses it.
 #include <sstream>
 
+#include <fmt/format.h>
+
 #include "harness/results.hpp"
 
 namespace gpubench {
@@ -43,6 +45,30 @@ TEST(MergedResult, RunsAsAConfigFromAnotherFolder) {
   const Outcome listed = sandbox.gpubench({"run", "c/d/m.json", "--dry-run"});
   EXPECT_EQ(std::ranges::count(listed.out, '\n'), sandbox.read_json("b/b.json").at("cases").size())
       << listed.err;
+}
+
+TEST(MergedResult, MovesEveryPathAndNothingThatIsOnlyNamedLikeOne) {
+  const Sandbox sandbox;
+  sandbox.write("n.json", "[1, 2]");
+  sandbox.write("k.comp", R"(#version 460
+layout(local_size_x = 2) in;
+layout(binding = 0) buffer Kernel { uint kernel[]; };
+layout(binding = 1) buffer File { uint file[]; };
+void main() { file[gl_LocalInvocationIndex] = kernel[gl_LocalInvocationIndex]; })");
+  const auto custom = [](std::string_view name, std::string_view check) {
+    return fmt::format(R"({{"name": "{}", "primitive": "custom", "check": {},
+        "buffers": {{"kernel": {{"fill": {{"file": "n.json"}}}}, "file": {{"count": 2, "role": "output"}}}},
+        "variants": {{"variant": "v", "kernel": "k.comp", "groups": 1}}}},)",
+                       name, check);
+  };
+  const Outcome outcome = sandbox.run(
+      custom("a", R"({"files": {"file": "n.json"}})") + custom("b", R"({"against": "v"})") +
+      R"({"primitive": "segmented-reduce", "layout": {"counts": [2]}, "values": {"file": "n.json"}, "variants": "balanced"},
+         {"primitive": "expand", "layout": {"file": "n.json"}, "variants": "balanced"})");
+  ASSERT_EQ(outcome.code, 0) << outcome.out << outcome.err;
+  ASSERT_EQ(sandbox.gpubench({"merge", "result.json", "result.json", "-o", "c/d/m.json"}).code, 0);
+  const Outcome listed = sandbox.gpubench({"run", "c/d/m.json", "--dry-run"});
+  EXPECT_EQ(std::ranges::count(listed.out, '\n'), 4) << listed.err;
 }
 
 TEST(GateAdvice, WorksAsPrinted) {

@@ -4,6 +4,8 @@
 #include <set>
 #include <unordered_map>
 
+#include <re2/re2.h>
+
 #include "config/values.hpp"
 #include "results/comparison.hpp"
 #include "support/included_files.hpp"
@@ -36,21 +38,17 @@ void warn_of_replacing(const CaseResult& before, const CaseResult& now, const st
 }
 
 // A result's config names files from the result's own folder. The files need not be there.
-// NOLINTNEXTLINE(misc-no-recursion): the parser limits how deep a config nests
-void move_paths(Json& json, bool is_path, const std::filesystem::path& from,
+void move_paths(Json& workload, const std::filesystem::path& from,
                 const std::filesystem::path& to) {
-  if (is_path && json.is_string() && !shipped_name(json.get<std::string>()))
-    json = private_path(resolve_private_path(from / json.get<std::string>()), to);
-  if (!json.is_structured()) return;
-  // The keys of these are the user's own names.
-  static const std::set<std::string> own_names{"numbers", "defines", "bind", "uniforms", "scratch"};
-  for (const auto& entry : json.items()) {
-    const std::string& key = entry.key();
-    if (!own_names.contains(key) || is_path)
-      move_paths(entry.value(),
-                 key == "kernel" || key == "file" || key == "files" ||
-                     (is_path && entry.value().is_string()),
-                 from, to);
+  // Whole pointers, since a user's buffer or macro may be called "kernel" or "file" too.
+  static const RE2 names_file(
+      R"(/(variants/\d+|check/against)(/passes/\d+)?/kernel|/check/files/[^/]+|)"
+      R"(/(layout|values|(buffers|images)/[^/]+/fill)/file)");
+  const Json leaves = workload.flatten();
+  for (const auto& [pointer, leaf] : leaves.items()) {
+    if (!leaf.is_string() || !RE2::FullMatch(pointer, names_file)) continue;
+    if (const auto path = leaf.get<std::string>(); !shipped_name(path))
+      workload[Json::json_pointer(pointer)] = private_path(resolve_private_path(from / path), to);
   }
 }
 
@@ -94,8 +92,11 @@ RunResult merge_results(std::span<const RunResult> runs, const std::filesystem::
       place = each;
     }
     Json own = parse_json(run.workloads_json, run.file);
-    move_paths(own, false, resolve_private_path(run.file).parent_path(), folder);
-    for (Json& workload : own) workloads.add(std::move(workload));
+    const auto own_folder = resolve_private_path(run.file).parent_path();
+    for (Json& workload : own) {
+      move_paths(workload, own_folder, folder);
+      workloads.add(std::move(workload));
+    }
   }
   merged.workloads_json = workloads.text();
   return merged;
