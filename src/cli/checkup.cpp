@@ -19,10 +19,12 @@ ExitCode checkup_on(Runner& runner, const Tool& tool, Config config, const Resul
                     const ResultStarter& start_result, double seconds) {
   config.measure = resolve_measure(config.measure, runner.device_info());
   Journal journal(place, start_result("run", config));
-  Progress progress(config.case_count());
+  // It ends by the clock, so its progress is in seconds.
+  const auto total = static_cast<size_t>(seconds);
+  Progress progress(total);
   const Runner::Listener listener{
       [&](const Workload& next) {
-        progress.show(std::min(journal.size(), config.case_count()), next.id());
+        progress.show(std::min(static_cast<size_t>(progress.elapsed().count()), total), next.id());
       },
       [&](const Workload&, CaseResult each) { journal.add(std::move(each)); }};
   Checkup checkup(runner, listener, Checkup::Seconds(seconds));

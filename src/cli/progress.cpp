@@ -35,8 +35,7 @@ void Progress::show(size_t done, std::string_view current) {
   log(LogLevel::kDebug, "{}", current);
   std::string remaining;
   if (done > 0) {
-    const std::chrono::duration<double> elapsed = std::chrono::steady_clock::now() - start_;
-    const auto seconds = static_cast<size_t>(elapsed.count() / static_cast<double>(done) *
+    const auto seconds = static_cast<size_t>(elapsed().count() / static_cast<double>(done) *
                                              static_cast<double>(total_ - done));
     remaining = fmt::format(", {}:{:02} left", seconds / 60, seconds % 60);
   }
