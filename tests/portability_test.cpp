@@ -151,6 +151,21 @@ TEST(Portability, AWarmRunSaysWhereTheCacheMayHaveBeenEmptied) {
   EXPECT_THAT(warnings("cold"), Not(doubts));
 }
 
+// Its compiler hangs on a loop that holds many branches which choose a value.
+TEST(Portability, SwiftShaderCompilesTheLongestTilesInALoop) {
+  if (!std::filesystem::exists(swiftshader().icd)) GTEST_SKIP() << "needs SwiftShader";
+  const Sandbox sandbox(swiftshader());
+  const auto looping = [](std::string_view primitive, std::string_view variant) {
+    return fmt::format(
+        R"({{"primitive": "{}", "layout": {{"counts": [3, 700], "rounds": 9}}, "count": "device",
+        "target_offset": 7, "variants": {{"variant": "{}", "items_per_thread": 32, "looping_groups": 3}}}})",
+        primitive, variant);
+  };
+  expect_right(
+      sandbox,
+      looping("segmented-scan", "balanced") + "," + looping("reduce-by-key", "single-pass"), 2);
+}
+
 class Amd : public testing::TestWithParam<std::string> {
  protected:
   Amd() {

@@ -10,8 +10,9 @@ Tail gb_read_lane(Tail tail, uint lane) {
   return Tail(gb_read_lane(tail.total, lane), gb_read_lane(tail.restarts, lane));
 }
 
+// Selects, here and below: SwiftShader hangs compiling many such branches in a loop over tiles.
 Tail join_tails(Tail earlier, Tail later) {
-  const VALUE total = later.restarts ? later.total : fold_combine(earlier.total, later.total);
+  const VALUE total = mix(fold_combine(earlier.total, later.total), later.total, later.restarts);
   return Tail(total, earlier.restarts || later.restarts);
 }
 
@@ -29,8 +30,8 @@ VALUE carry_past(VALUE carry, Tail tail) { return join_tails(Tail(carry, false),
 Tail tail_below(Tail own, out Tail whole) {
   const uvec4 restarting = gb_ballot(own.restarts);
   const int below = gb_ballot_highest(restarting & gb_lanes_below());
-  const VALUE inclusive = fold_run_inclusive(own.total, own.restarts ? 0 : gb_lane() - max(below, 0));
+  const VALUE inclusive = fold_run_inclusive(own.total, mix(gb_lane() - max(below, 0), 0u, own.restarts));
   whole = Tail(gb_read_lane(inclusive, GB_LANES - 1), gb_ballot_highest(restarting) >= 0);
   const VALUE previous = fold_read_below(inclusive, 1);
-  return Tail(gb_lane() == 0 ? fold_identity() : previous, below >= 0);
+  return Tail(mix(previous, fold_identity(), gb_lane() == 0), below >= 0);
 }
