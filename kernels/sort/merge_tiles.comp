@@ -3,12 +3,11 @@
 // shared memory in turn, so one barrier each suffices.
 #version 460
 #include "dispatch/kernel.glsl"
+#include "dispatch/banks.glsl"
 #include "sort/keys.glsl"
 
-// A gap follows every 32 keys. Without it, the first probes of a search would all be in one bank.
+// Without gaps, the first probes of a search would all be in one bank.
 shared Key s_keys[2][GROUP_SIZE + GROUP_SIZE / 32];
-uint with_gaps(uint index) { return index + index / 32; }
-uint without_gaps(uint index) { return index - index / 33; }
 
 void main() {
   const uint first = group_index() * GROUP_SIZE;

@@ -145,8 +145,7 @@ void Checkup::tune(Workload& workload, Seconds one_case) try {
 std::string Checkup::summary() const {
   return fmt::format(
       "{} awkward cases of the built-in kernels were right, and {} failed. There was no time to "
-      "run {} of the "
-      "config's cases. There was time to tune {}, and {} got faster.",
+      "run {} of the config's cases. There was time to tune {}, and {} got faster.",
       count_text(verified_), count_text(failed_), count_text(left_out_), tuned_, improved_);
 }
 

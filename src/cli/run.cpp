@@ -37,7 +37,7 @@ Config cases_to_run(const Tool& tool, Config config) {
 
 // Only a plan shows whether a user's passes fit their buffers, and any device's will do.
 void check_own_passes(const Workload& workload) {
-  const DeviceInfo device = device_classes(DeviceFamily::kOther).front();
+  static const DeviceInfo device = device_classes(DeviceFamily::kOther).front();
   std::unique_ptr<Problem> problem;
   for (const CaseSpec& spec : workload.cases) {
     if (!spec.variant->custom) continue;
