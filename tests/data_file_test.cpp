@@ -324,6 +324,8 @@ TEST(ValueFile, ItsValuesAreWhatTheKernelGets) {
   sandbox.write("values.npy", npy_file("<f8", "3,", bytes_of(std::vector{0.5, -7.0, 1e3})));
   ASSERT_EQ(sandbox.run(workload, {"--set", "values.file=values.npy"}).code, 0);
   EXPECT_EQ(sandbox.cases().at(0).at("input_fingerprint"), fingerprint);
+  expect_refusal(sandbox.run(workload, {"--set", "values.file=values.npy", "--set", "type=u32"}),
+                 R"(The file holds f64, which is not the workload's "type")");
   sandbox.plant("reduce/tree.comp", "void main() {", "void main() { if (args.size > 0) return;");
   EXPECT_THAT(sandbox.run(workload).out, HasSubstr("expected 993.5"));
 }

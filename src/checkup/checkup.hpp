@@ -20,6 +20,8 @@ class Checkup {
   // Gives the workloads of all those cases.
   Config run(const Catalogue& catalogue, Config timed);
 
+  [[nodiscard]] Seconds elapsed() const { return std::chrono::steady_clock::now() - start_; }
+
   // What was done, and what there was no time for.
   [[nodiscard]] std::string summary() const;
 
@@ -29,7 +31,6 @@ class Checkup {
     Seconds took{};
   };
 
-  [[nodiscard]] Seconds elapsed() const { return std::chrono::steady_clock::now() - start_; }
   void verify(const Catalogue& catalogue, Config& config);
   std::vector<Timed> time(std::span<const Workload> workloads, std::span<const uint64_t> works);
   void tune(Workload& workload, Seconds one_case);

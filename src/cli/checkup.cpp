@@ -22,12 +22,13 @@ ExitCode checkup_on(Runner& runner, const Tool& tool, Config config, const Resul
   // It ends by the clock, so its progress is in seconds.
   const auto total = static_cast<size_t>(seconds);
   Progress progress(total);
-  const Runner::Listener listener{
-      [&](const Workload& next) {
-        progress.show(std::min(static_cast<size_t>(progress.elapsed().count()), total), next.id());
-      },
-      [&](const Workload&, CaseResult each) { journal.add(std::move(each)); }};
-  Checkup checkup(runner, listener, Checkup::Seconds(seconds));
+  Checkup checkup(runner,
+                  {[&](const Workload& next) {
+                     progress.show(std::min(static_cast<size_t>(checkup.elapsed().count()), total),
+                                   next.id());
+                   },
+                   [&](const Workload&, CaseResult each) { journal.add(std::move(each)); }},
+                  Checkup::Seconds(seconds));
   const auto work = [&] {
     config = checkup.run(tool.catalogue, config);
     progress.clear();

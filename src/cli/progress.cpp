@@ -35,7 +35,8 @@ void Progress::show(size_t done, std::string_view current) {
   log(LogLevel::kDebug, "{}", current);
   std::string remaining;
   if (done > 0) {
-    const auto seconds = static_cast<size_t>(elapsed().count() / static_cast<double>(done) *
+    const std::chrono::duration<double> elapsed = std::chrono::steady_clock::now() - start_;
+    const auto seconds = static_cast<size_t>(elapsed.count() / static_cast<double>(done) *
                                              static_cast<double>(total_ - done));
     remaining = fmt::format(", {}:{:02} left", seconds / 60, seconds % 60);
   }

@@ -20,9 +20,6 @@ class Progress {
 
   void show(size_t done, std::string_view current);
   void clear() const;
-  [[nodiscard]] std::chrono::duration<double> elapsed() const {
-    return std::chrono::steady_clock::now() - start_;
-  }
 
  private:
   void keep_logging(const std::stop_token& stop);

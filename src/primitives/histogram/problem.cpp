@@ -109,18 +109,14 @@ class HistogramProblem final : public Problem {
     const InputValues& input = spec_.input;
     Description op{{.operation = Operation::kHistogram, .bins = spec_.bins}};
     op.allow({input.size});
-    const uint64_t bytes = input.size * kWordBytes;
     const uint64_t bin_bytes = spec_.bins * kWordBytes;
     const std::string origin =
         input.elements ? input.origin : fmt::format(", {}", Settings::name_of(kKeys, spec_.keys));
-    return {.ports = {{.name = "source",
-                       .bytes = bytes,
-                       .least_bytes = bytes,
-                       .guard = 0,
-                       .element_bytes = kWordBytes,
-                       .may_be_padded = true,
-                       .identity = ~0U},
-                      array_port("target", Role::kOutput, spec_.bins)},
+    Port source = array_port("source", Role::kInput, input.size);
+    source.guard = 0;
+    source.may_be_padded = true;
+    source.identity = ~0U;
+    return {.ports = {source, array_port("target", Role::kOutput, spec_.bins)},
             .items = input.size,
             .work = input.size,
             .host_bytes = input.host_bytes + bin_bytes,
