@@ -272,6 +272,47 @@ TEST_P(Images, ASampledVolumeIsFilteredAndWrapped) {
                  "is bound to `target`, an image of r32i; expected the format r32ui");
 }
 
+// Each layer of the target gets the cube's face in one of the directions.
+TEST_P(Images, TexelBuffersLayersAndCubesAreBound) {
+  const Sandbox sandbox(GetParam());
+  sandbox.write("k.comp", R"(#version 460
+      layout(local_size_x = 1) in;
+      layout(binding = 0) uniform samplerBuffer directions;
+      layout(binding = 1, r32ui) uniform writeonly uimageBuffer sizes;
+      layout(binding = 2) uniform usamplerCube sky;
+      layout(binding = 3, r32ui) uniform writeonly uimage2DArray faces;
+      void main() {
+        const ivec3 at = ivec3(gl_GlobalInvocationID);
+        imageStore(faces, at, textureLod(sky, texelFetch(directions, at.z).xyz - 0.5, 0));
+        if (at.xy == ivec2(0)) imageStore(sizes, at.z, uvec4(textureSize(directions)));
+      })");
+  sandbox.write("directions.txt", "128 128 0 0 255 128 128 0");
+  sandbox.write("sky.txt", "10 11 12 13 14 15");
+  sandbox.write("faces.txt", "15 10");
+  sandbox.write("sizes.txt", "2 2");
+  const std::string workload = R"({"primitive": "custom",
+      "buffers": {"directions": {"type": "u8", "components": 4, "fill": {"file": "directions.txt"}},
+                  "sizes": {"count": 2, "role": "output"}},
+      "images": {"sky": {"format": "r32ui", "width": 1, "height": 1, "layers": 6, "fill": {"file": "sky.txt"}},
+                 "faces": {"format": "r32ui", "width": 1, "height": 1, "layers": 2, "role": "output"}},
+      "check": {"files": {"faces": "faces.txt", "sizes": "sizes.txt"}},
+      "variants": {"variant": "v", "kernel": "k.comp", "groups": 1, "groups_z": "faces.layers"}})";
+  expect_right(sandbox, workload, 1);
+  sandbox.write("faces.txt", "15 11");
+  EXPECT_THAT(sandbox.gpubench({"run", "result.json"}).out,
+              HasSubstr("faces at x 0, y 0, layer 1: expected 11, found 10"));
+  expect_refusal(sandbox.run(replaced(workload, R"("layers": 6)", R"("depth": 6)")),
+                 R"(expected a square image with 6 "layers")");
+  expect_refusal(sandbox.run(replaced(workload, "u8", "u32")), "components that are floats");
+
+  ASSERT_EQ(sandbox.gpubench({"init", "--from", "k.comp"}).code, 0);
+  EXPECT_THAT(sandbox
+                  .gpubench({"run", "k.json", "--set", "numbers.width=4", "--set",
+                             "numbers.height=4", "--set", "budget_ms=0"})
+                  .out,
+              HasSubstr("1 ok"));
+}
+
 INSTANTIATE_TEST_SUITE_P(Drivers, Images, testing::Values(lavapipe(), swiftshader()), driver_name);
 
 TEST(CustomProblem, TheOptimizerKeepsTheMeaningOfANegatedQuotient) {

@@ -85,6 +85,9 @@ ArraySpec read_image(const std::string& name, const Node& node) {
   Fields fields(node);
   const ImageFormat format =
       read_by_name(fields.require("format", "one such as rgba8 or r32f"), image_formats());
+  const auto layers = fields.take(kLayeredExtentKeys.back());
+  if (layers && fields.take(kExtentKeys.back()))
+    layers->fail("an image with a depth has no layers");
   const bool blends = format.kind_in_shader() == ScalarType::Kind::kFloat;
   ArraySpec array{
       .name = name,
@@ -93,8 +96,9 @@ ArraySpec read_image(const std::string& name, const Node& node) {
       .image = ImageShape{format,
                           read_enum(fields.take("filter"), kFilterNames,
                                     blends ? Filter::kLinear : Filter::kNearest),
-                          read_enum(fields.take("address"), kAddressNames, Address::kClamp)}};
-  for (const std::string_view key : kExtentKeys) {
+                          read_enum(fields.take("address"), kAddressNames, Address::kClamp),
+                          layers.has_value()}};
+  for (const std::string_view key : array.extent_keys()) {
     if (fields.take(key) || key != kExtentKeys.back())
       array.extent.push_back(read_formula(fields.require(key, "a number of texels, or a formula")));
   }
@@ -162,7 +166,7 @@ Json array_json(const ArraySpec& array, const Home& home) {
                  {"ordered", array.ordered}});
   }
   for (size_t axis = 0; axis < array.extent.size(); ++axis)
-    json[array.image ? kExtentKeys.at(axis) : "count"] = array.extent[axis].text;
+    json[array.image ? array.extent_keys().at(axis) : "count"] = array.extent[axis].text;
   if (array.fill.file) json["fill"]["file"] = path_text(*array.fill.file, home);
   if (!array.fill.least.empty()) json["fill"]["min"] = formulas_json(array.fill.least);
   if (!array.fill.most.empty()) json["fill"]["max"] = formulas_json(array.fill.most);

@@ -126,6 +126,7 @@ Json custom_problem_properties() {
                 {"filter", one_of_names(kFilterNames)},
                 {"address", one_of_names(kAddressNames)}});
   for (const std::string_view key : kExtentKeys) image[key] = formula;
+  image[kLayeredExtentKeys.back()] = formula;
   const Json check =
       object_of({{"against", any_of({typed("string"), {{"$ref", "#/definitions/custom"}}})},
                  {"files", map_of(typed("string"))},

@@ -75,13 +75,27 @@ Json type_json(const Resource& resource, uint64_t components) {
   return names;
 }
 
+// Those of the dispatch that would cover the resource. Layers that are only read suggest none.
+size_t dimensions_of(const Resource& resource) {
+  if (!resource.has_texels() || resource.is_buffer()) return 1;
+  return resource.view == ViewType::k3D || (resource.view != ViewType::k2D && resource.is_written)
+             ? 3
+             : 2;
+}
+
+Json texel_buffer_type(const Resource& resource) {
+  const auto stated = std::ranges::find(image_formats(), resource.format, &ImageFormat::name);
+  if (stated == image_formats().end()) return {{"type", resource.element.name()}};
+  return {{"type", stated->stored.name()}, {"components", stated->channels}};
+}
+
 class Starter {
  public:
   explicit Starter(const ShaderInterface& shader)
       : shader_(shader),
         dimensions_(shader.group_size[2] > 1 ? 3 : 1 + size_t{shader.group_size[1] > 1}) {
     for (const Resource& each : shader.resources)
-      dimensions_ = std::max<size_t>(dimensions_, each.dimensions);
+      dimensions_ = std::max(dimensions_, dimensions_of(each));
     for (const auto& [id, constant] : shader.constants)
       dimensions_ = std::max(dimensions_, constant.group_axis.value_or(0) + 1);
     for (const Resource& resource : shader.resources) {
@@ -101,7 +115,13 @@ class Starter {
     Lines lines;
     lines.add("name", json_text(name));
     lines.add("primitive", R"("custom")");
-    lines.add("numbers", kNumbers.at(dimensions_ - 1), "GUESS; a list is a sweep");
+    const bool writes_layers = std::ranges::any_of(shader_.resources, [](const Resource& each) {
+      return each.view > ViewType::k3D && each.is_written;
+    });
+    lines.add("numbers",
+              writes_layers ? R"({ "width": 512, "height": 512, "depth": 6 })"
+                            : kNumbers.at(dimensions_ - 1),
+              "GUESS; a list is a sweep");
     lines.add_object("buffers", buffers_, 4);
     lines.add_object("images", images_, 4);
     lines.add("check", R"("none")", R"(better: { "against": "VARIANT", "tolerance": 1e-6 })");
@@ -152,6 +172,11 @@ class Starter {
   }
 
   [[nodiscard]] Json buffer_json(const Resource& resource) const {
+    if (resource.has_texels()) {
+      Json json = texel_buffer_type(resource);
+      json["count"] = element_count();
+      return json;
+    }
     const uint64_t components = resource.element_stride / resource.element.bytes;
     Json json{{"type", type_json(resource, components)}};
     if (components > 1) json["components"] = components;
@@ -170,8 +195,11 @@ class Starter {
     Json json{{"format", resource.format.empty()
                              ? kUsualFormats.at(static_cast<size_t>(resource.element.kind))
                              : resource.format}};
-    for (const std::string_view axis : std::span(kExtentKeys).first(resource.dimensions))
+    for (const std::string_view axis :
+         std::span(kExtentKeys).first(resource.view == ViewType::k3D ? 3 : 2))
       json[axis] = axis;
+    if (resource.view == ViewType::kCube) json["height"] = "width";
+    if (resource.view > ViewType::k3D) json["layers"] = kCubeFaces;
     return json;
   }
 

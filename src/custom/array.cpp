@@ -54,7 +54,7 @@ void add_extent_names(const ArraySpec& spec, std::span<const uint64_t> extent,
   for (size_t axis = 0; axis < extent.size(); ++axis) {
     count *= static_cast<double>(extent[axis]);
     if (spec.image)
-      variables[fmt::format("{}.{}", spec.name, kExtentKeys.at(axis))] =
+      variables[fmt::format("{}.{}", spec.name, spec.extent_keys().at(axis))] =
           static_cast<double>(extent[axis]);
   }
   variables[spec.name + ".count"] = count;
@@ -131,8 +131,9 @@ std::string Array::place_text(uint64_t scalar) const {
                        spec.components > 1 ? fmt::format("[{}]", component) : "");
   }
   std::vector<std::string> parts;
+  const std::array axes{"x", "y", spec.image->is_layered ? "layer" : "z"};
   for (size_t axis = 0; axis < extent.size(); element /= extent[axis++])
-    parts.push_back(fmt::format("{} {}", std::string_view("xyz").at(axis), element % extent[axis]));
+    parts.push_back(fmt::format("{} {}", axes.at(axis), element % extent[axis]));
   if (spec.components > 1)
     parts.push_back(fmt::format("channel {}", std::string_view("rgba").at(component)));
   return fmt::format("{} at {}", spec.name, fmt::join(parts, ", "));
@@ -140,7 +141,8 @@ std::string Array::place_text(uint64_t scalar) const {
 
 std::string Array::text() const {
   if (spec.image)
-    return fmt::format("{} {} {}", spec.name, fmt::join(extent, " x "), spec.image->format.name());
+    return fmt::format("{} {}{} {}", spec.name, fmt::join(extent, " x "),
+                       spec.image->is_layered ? " layers" : "", spec.image->format.name());
   return fmt::format("{} {} {}{}", spec.name, count_text(elements),
                      spec.types.size() == 1 ? spec.types.front().name()
                                             : fmt::format("mixed{}", 8 * spec.scalar_bytes()),

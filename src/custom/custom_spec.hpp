@@ -15,6 +15,7 @@ enum class ArrayRole : uint8_t { kInput, kOutput, kInout, kScratch };
 inline constexpr std::array<std::string_view, 4> kArrayRoleNames{"input", "output", "inout",
                                                                  "scratch"};
 inline constexpr std::array<std::string_view, 3> kExtentKeys{"width", "height", "depth"};
+inline constexpr std::array<std::string_view, 3> kLayeredExtentKeys{"width", "height", "layers"};
 
 // Random values from `least` to `most`, or a file. Each list has one formula, one for each
 // component, or none for the default.
@@ -32,7 +33,7 @@ struct ArraySpec {
   ArrayRole role = ArrayRole::kInput;
   std::vector<ScalarType> types{ScalarType()};  // one, or one for each component; all of one size
   uint32_t components = 1;                      // of an element or a texel
-  // A buffer's count, which its file may give instead, or an image's by kExtentKeys.
+  // A buffer's count, which its file may give instead, or an image's by extent_keys().
   std::vector<Formula> extent;
   std::optional<ImageShape> image;  // but for its extent
   ArrayFill fill;
@@ -46,6 +47,9 @@ struct ArraySpec {
   }
   [[nodiscard]] bool is_filled() const {
     return role == ArrayRole::kInput || role == ArrayRole::kInout;
+  }
+  [[nodiscard]] const auto& extent_keys() const {
+    return image && image->is_layered ? kLayeredExtentKeys : kExtentKeys;
   }
   [[nodiscard]] uint32_t scalar_bytes() const { return types.front().bytes; }
   // Of the scalar that starts so many bytes into the array.

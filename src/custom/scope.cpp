@@ -24,7 +24,9 @@ BufferScope::BufferScope(std::span<const Port> ports) {
     if (port.is_hidden) continue;
     const BufferId id = buffer_in_use(ports, index);
     const uint32_t binding = port.binding.value_or(index);
-    entries_.push_back({{port.name, id, port.bytes, binding, port.image}, &port});
+    const auto components = static_cast<uint32_t>(port.shape.size() > 1 ? port.shape.back() : 1);
+    entries_.push_back(
+        {{port.name, id, port.bytes, binding, port.image, port.scalar, components}, &port});
     next_binding_ = std::max(next_binding_, binding + 1);
   }
 }

@@ -45,6 +45,11 @@ struct Slice {
   }
 };
 
+// A slice, seen as a texel buffer.
+struct TexelView {
+  virtual ~TexelView() = default;
+};
+
 struct Pipeline {
   virtual ~Pipeline() = default;
 
@@ -85,6 +90,7 @@ struct CopyImage {
 struct Descriptor {
   Slice buffer;
   const Image* image = nullptr;
+  const TexelView* texels = nullptr;
 };
 
 struct Dispatch {
@@ -127,6 +133,12 @@ class Device {
   // Throws Unsupported if the device cannot have such an image.
   [[nodiscard]] virtual std::shared_ptr<Image> allocate_image(const ImageShape& /*shape*/) {
     throw Unsupported("the device has no images");
+  }
+  // Throws Unsupported if the device cannot have such a view. It leaves out a last, partial texel.
+  [[nodiscard]] virtual std::shared_ptr<TexelView> view_texels(Slice /*slice*/,
+                                                               const ImageFormat& /*format*/,
+                                                               bool /*stores*/) {
+    throw Unsupported("the device has no texel buffers");
   }
   [[nodiscard]] virtual std::shared_ptr<const Pipeline> pipeline(const Kernel& kernel) = 0;
 

@@ -67,10 +67,15 @@ void Job::bind(const Pass& pass, ReadyPass& ready) {
       ready.descriptors.push_back({upload_block(*values)});
       continue;
     }
-    for (const BufferId id : std::get<std::vector<BufferId>>(binding.resources[index])) {
-      ready.descriptors.push_back(guarded(id).descriptor(shader.resources[index],
-                                                         shader.asks_lengths, plan_.limits.padding,
-                                                         device_.info().limits.binding_bytes));
+    const Resource& resource = shader.resources[index];
+    for (const auto& [id, texels] : std::get<std::vector<BoundBuffer>>(binding.resources[index])) {
+      command::Descriptor& descriptor = ready.descriptors.emplace_back(
+          guarded(id).descriptor(resource, shader.asks_lengths, plan_.limits.padding,
+                                 device_.info().limits.binding_bytes));
+      if (!texels) continue;
+      const bool stores = resource.kind == ResourceKind::kStorageTexelBuffer;
+      descriptor.texels =
+          texel_views_.emplace_back(device_.view_texels(descriptor.buffer, *texels, stores)).get();
     }
   }
 }

@@ -58,6 +58,7 @@ class Job {
   std::vector<GuardedBuffer> scratch_;
   std::vector<uint64_t> addresses_;
   std::vector<std::shared_ptr<Buffer>> blocks_;  // the users' uniform buffers
+  std::vector<std::shared_ptr<TexelView>> texel_views_;
   std::vector<ReadyPass> passes_;
   uint32_t runs_ = 0;
   double last_run_ns_ = 0;

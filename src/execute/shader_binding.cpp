@@ -10,6 +10,17 @@
 namespace gpubench {
 namespace {
 
+// The format that the shader states, or else one that has the buffer's type and components.
+std::optional<ImageFormat> texel_format(const Resource& resource, const NamedBuffer& buffer) {
+  for (const ImageFormat& format : image_formats()) {
+    const bool is_own = format.stored == buffer.scalar.value_or(resource.element) &&
+                        format.channels == buffer.components &&
+                        format.kind_in_shader() == resource.element.kind;
+    if (resource.format.empty() ? is_own : resource.format == format.name()) return format;
+  }
+  return std::nullopt;
+}
+
 class Binder {
  public:
   Binder(const Pass& pass, const ShaderInterface& shader)
@@ -24,7 +35,7 @@ class Binder {
         continue;
       }
       if (buffers.empty()) buffers = {default_for(resource)};
-      binding.resources.emplace_back(checked_ids(resource, buffers));
+      binding.resources.emplace_back(checked(resource, buffers));
     }
     if (shader_.push_constants) binding.push_constants = push_values(*shader_.push_constants);
     return binding;
@@ -41,9 +52,9 @@ class Binder {
   // Some compilers keep a shader's parameters in a storage buffer.
   [[nodiscard]] bool takes_values(const Resource& resource) const {
     const auto names_it = [&](const auto& entry) { return resource.answers_to(entry.first); };
-    return resource.count == 1 &&
-           (resource.kind == ResourceKind::kUniformBuffer ||
-            (resource.is_buffer() && std::ranges::any_of(supply_.uniforms, names_it)));
+    return resource.count == 1 && (resource.kind == ResourceKind::kUniformBuffer ||
+                                   (resource.kind == ResourceKind::kStorageBuffer &&
+                                    std::ranges::any_of(supply_.uniforms, names_it)));
   }
 
   [[nodiscard]] bool is_bound_by_name(const NamedBuffer& buffer) const {
@@ -82,42 +93,44 @@ class Binder {
 
   // What the resource would have to be given in place of the buffer, or nothing.
   [[nodiscard]] static std::string misfit(const Resource& resource, const NamedBuffer& buffer) {
-    if (resource.is_buffer()) {
-      if (buffer.image) return "a buffer";
-      const bool is_short =
-          resource.kind == ResourceKind::kUniformBuffer && buffer.bytes < resource.bytes;
-      return is_short ? fmt::format("at least {} bytes", resource.bytes) : "";
+    if (resource.is_buffer() == buffer.image.has_value())
+      return resource.is_buffer() ? "a buffer" : "an image";
+    if (resource.kind == ResourceKind::kUniformBuffer && buffer.bytes < resource.bytes)
+      return fmt::format("at least {} bytes", resource.bytes);
+    if (!resource.has_texels()) return "";
+    constexpr std::array kViews{"a 2D image", R"(an image with a "depth")",
+                                R"(an image with "layers")", R"(a square image with 6 "layers")"};
+    if (buffer.image && !buffer.image->has_view(resource.view))
+      return kViews.at(static_cast<size_t>(resource.view));
+    const auto format = buffer.image ? buffer.image->format : texel_format(resource, buffer);
+    if (!resource.format.empty()) {
+      if (!format) return fmt::format("the format {}, which gpubench lacks", resource.format);
+      if (resource.format != format->name()) return "the format " + resource.format;
     }
-    if (!buffer.image) return "an image";
-    if (resource.kind == ResourceKind::kSampler) return "";
-    const ImageFormat& format = buffer.image->format;
-    if (buffer.image->extent.size() != resource.dimensions)
-      return fmt::format("an image of {} dimensions", resource.dimensions);
-    if (!resource.format.empty() && resource.format != format.name())
-      return "the format " + resource.format;
+    if (format && resource.element.kind == format->kind_in_shader()) return "";
     constexpr std::array kKinds{"unsigned integers", "signed integers",
-                                "floats, or a normalized one"};
-    if (resource.element.kind != format.kind_in_shader())
-      return fmt::format("a format of {}", kKinds.at(static_cast<size_t>(resource.element.kind)));
-    return "";
+                                "floats, or normalized u8 or u16"};
+    return fmt::format("1, 2 or 4 components that are {}, of up to 32 bits",
+                       kKinds.at(static_cast<size_t>(resource.element.kind)));
   }
 
-  [[nodiscard]] std::vector<BufferId> checked_ids(const Resource& resource,
-                                                  const std::vector<NamedBuffer>& buffers) const {
+  [[nodiscard]] std::vector<BoundBuffer> checked(const Resource& resource,
+                                                 const std::vector<NamedBuffer>& buffers) const {
     if (buffers.size() != resource.count) {
       throw InputError(R"({}: {}, takes a list of {} in "bind", and got {})", source_,
                        resource.text(), resource.count, buffers.size());
     }
-    std::vector<BufferId> ids;
+    std::vector<BoundBuffer> bound;
     for (const NamedBuffer& buffer : buffers) {
       if (const std::string wanted = misfit(resource, buffer); !wanted.empty()) {
         throw InputError(
             "{}: {}, is bound to `{}`{}; expected {}", source_, resource.text(), buffer.name,
             buffer.image ? ", an image of " + buffer.image->format.name() : "", wanted);
       }
-      ids.push_back(buffer.id);
+      bound.push_back(
+          {buffer.id, resource.is_texel_buffer() ? texel_format(resource, buffer) : std::nullopt});
     }
-    return ids;
+    return bound;
   }
 
   [[nodiscard]] std::optional<BlockValues> push_values(const Resource& block) const {

@@ -5,9 +5,14 @@
 
 namespace gpubench {
 
+struct BoundBuffer {
+  BufferId id{};
+  std::optional<ImageFormat> texels;  // where it is seen as a texel buffer
+};
+
 struct ShaderBinding {
   // For each of the shader's resources: buffers or images of the plan, or a buffer to be made.
-  std::vector<std::variant<std::vector<BufferId>, BlockValues>> resources;
+  std::vector<std::variant<std::vector<BoundBuffer>, BlockValues>> resources;
   std::optional<BlockValues> push_constants;  // or else they are the pass's arguments, in order
 };
 

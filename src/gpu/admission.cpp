@@ -33,8 +33,9 @@ void check_resources(const Kernel& kernel, const ShaderInterface& needs,
   require(all, kMostDescriptors, "resources");
   require(counts[kStorageBuffer], limits.maxPerStageDescriptorStorageBuffers, "storage buffers");
   require(counts[kUniformBuffer], limits.maxPerStageDescriptorUniformBuffers, "uniform buffers");
-  require(counts[kStorageImage], limits.maxPerStageDescriptorStorageImages, "storage images");
-  require(counts[kSampledImage] + counts[kImageWithSampler],
+  require(counts[kStorageImage] + counts[kStorageTexelBuffer],
+          limits.maxPerStageDescriptorStorageImages, "storage images");
+  require(counts[kSampledImage] + counts[kImageWithSampler] + counts[kUniformTexelBuffer],
           limits.maxPerStageDescriptorSampledImages, "sampled images");
   require(counts[kSampler] + counts[kImageWithSampler], limits.maxPerStageDescriptorSamplers,
           "samplers");

@@ -41,7 +41,9 @@ VulkanBuffer::VulkanBuffer(const vk::raii::PhysicalDevice& physical, const vk::r
   using enum vk::BufferUsageFlagBits;
   const bool on_device = residence == Residence::kDevice;
   vk::BufferUsageFlags usage = eTransferSrc | eTransferDst;
-  if (on_device) usage |= eStorageBuffer | eUniformBuffer | eIndirectBuffer | eShaderDeviceAddress;
+  if (on_device)
+    usage |= eStorageBuffer | eUniformBuffer | eStorageTexelBuffer | eUniformTexelBuffer |
+             eIndirectBuffer | eShaderDeviceAddress;
   buffer_ = vk::raii::Buffer(device, vk::BufferCreateInfo{.size = bytes, .usage = usage});
 
   memory_ = allocate_memory(physical, device, buffer_.getMemoryRequirements(), residence);

@@ -31,4 +31,8 @@ class VulkanBuffer final : public Buffer {
   std::span<std::byte> mapped_;
 };
 
+inline vk::Buffer handle_of(const Slice& slice) {
+  return dynamic_cast<const VulkanBuffer&>(*slice.buffer).handle();
+}
+
 }  // namespace gpubench

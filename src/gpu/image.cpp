@@ -7,7 +7,8 @@
 namespace gpubench {
 namespace {
 
-constexpr vk::ImageSubresourceRange kWholeImage{vk::ImageAspectFlagBits::eColor, 0, 1, 0, 1};
+constexpr vk::ImageSubresourceRange kWholeImage{vk::ImageAspectFlagBits::eColor, 0, 1, 0,
+                                                VK_REMAINING_ARRAY_LAYERS};
 
 vk::Format vulkan_format(const ImageFormat& format) {
   using enum vk::Format;
@@ -64,7 +65,8 @@ vk::SamplerCreateInfo sampler_of(const ImageShape& shape) {
 VulkanImage::VulkanImage(const vk::raii::PhysicalDevice& physical, const vk::raii::Device& device,
                          const ImageShape& shape)
     : extent_{shape.extent.at(0), shape.extent.at(1),
-              shape.extent.size() > 2 ? shape.extent[2] : 1} {
+              shape.plain_view() == ViewType::k3D ? shape.extent[2] : 1},
+      layers_(shape.is_layered ? shape.extent[2] : 1) {
   using Can = vk::FormatFeatureFlagBits;
   using Usage = vk::ImageUsageFlagBits;
   const vk::Format format = vulkan_format(shape.format);
@@ -74,10 +76,10 @@ VulkanImage::VulkanImage(const vk::raii::PhysicalDevice& physical, const vk::rai
   can_sample =
       static_cast<bool>(features & (shape.filter == Filter::kLinear ? Can::eSampledImageFilterLinear
                                                                     : Can::eSampledImage));
-  const bool is_flat = shape.extent.size() == 2;
+  const bool is_flat = shape.plain_view() != ViewType::k3D;
   const vk::PhysicalDeviceLimits limits = physical.getProperties().limits;
-  if (!(can_store || can_sample) ||
-      std::ranges::max(shape.extent) >
+  if (!(can_store || can_sample) || layers_ > limits.maxImageArrayLayers ||
+      std::max({extent_.width, extent_.height, extent_.depth}) >
           (is_flat ? limits.maxImageDimension2D : limits.maxImageDimension3D)) {
     throw Unsupported("the device has no images of {} in {}", fmt::join(shape.extent, " x "),
                       shape.format.name());
@@ -86,29 +88,39 @@ VulkanImage::VulkanImage(const vk::raii::PhysicalDevice& physical, const vk::rai
   vk::ImageUsageFlags usage = Usage::eTransferSrc | Usage::eTransferDst;
   if (can_store) usage |= Usage::eStorage;
   if (can_sample) usage |= Usage::eSampled;
+  vk::ImageCreateFlags flags;
+  if (shape.has_view(ViewType::kCube)) flags = vk::ImageCreateFlagBits::eCubeCompatible;
   image_ = vk::raii::Image(
-      device, vk::ImageCreateInfo{.imageType = is_flat ? vk::ImageType::e2D : vk::ImageType::e3D,
+      device, vk::ImageCreateInfo{.flags = flags,
+                                  .imageType = is_flat ? vk::ImageType::e2D : vk::ImageType::e3D,
                                   .format = format,
                                   .extent = extent_,
                                   .mipLevels = 1,
-                                  .arrayLayers = 1,
+                                  .arrayLayers = layers_,
                                   .usage = usage});
   memory_ = allocate_memory(physical, device, image_.getMemoryRequirements(), Residence::kDevice);
   image_.bindMemory(*memory_, 0);
-  view_ = vk::raii::ImageView(
-      device,
-      vk::ImageViewCreateInfo{.image = *image_,
-                              .viewType = is_flat ? vk::ImageViewType::e2D : vk::ImageViewType::e3D,
-                              .format = format,
-                              .subresourceRange = kWholeImage});
+  using enum vk::ImageViewType;
+  for (const auto& [type, vulkan_type] : {std::pair{ViewType::k2D, e2D},
+                                          {ViewType::k3D, e3D},
+                                          {ViewType::kArray, e2DArray},
+                                          {ViewType::kCube, eCube}}) {
+    if (!shape.has_view(type)) continue;
+    views_.try_emplace(type, device,
+                       vk::ImageViewCreateInfo{.image = *image_,
+                                               .viewType = vulkan_type,
+                                               .format = format,
+                                               .subresourceRange = kWholeImage});
+  }
   sampler_ = vk::raii::Sampler(device, sampler_of(shape));
 }
 
 void VulkanImage::record_copy(const vk::raii::CommandBuffer& commands, vk::Buffer texels,
                               uint64_t offset, bool into_image) const {
-  const vk::BufferImageCopy region{.bufferOffset = offset,
-                                   .imageSubresource = {vk::ImageAspectFlagBits::eColor, 0, 0, 1},
-                                   .imageExtent = extent_};
+  const vk::BufferImageCopy region{
+      .bufferOffset = offset,
+      .imageSubresource = {vk::ImageAspectFlagBits::eColor, 0, 0, layers_},
+      .imageExtent = extent_};
   if (!into_image) {
     commands.copyImageToBuffer(*image_, vk::ImageLayout::eGeneral, texels, region);
     return;
@@ -124,6 +136,25 @@ void VulkanImage::record_copy(const vk::raii::CommandBuffer& commands, vk::Buffe
                              .image = *image_,
                              .subresourceRange = kWholeImage});
   commands.copyBufferToImage(texels, *image_, vk::ImageLayout::eGeneral, region);
+}
+
+VulkanTexelView::VulkanTexelView(const vk::raii::PhysicalDevice& physical,
+                                 const vk::raii::Device& device, Slice slice,
+                                 const ImageFormat& format, bool stores) {
+  using enum vk::FormatFeatureFlagBits;
+  const uint64_t texel_bytes = uint64_t{format.channels} * format.stored.bytes;
+  // A view cannot be empty.
+  const uint64_t texels = std::max<uint64_t>(slice.bytes / texel_bytes, 1);
+  const uint32_t most = physical.getProperties().limits.maxTexelBufferElements;
+  if (!(physical.getFormatProperties(vulkan_format(format)).bufferFeatures &
+        (stores ? eStorageTexelBuffer : eUniformTexelBuffer)))
+    throw Unsupported("the device has no such texel buffers of {}", format.name());
+  if (texels > most)
+    throw Unsupported("a texel buffer needs {} texels, and the limit here is {}", texels, most);
+  handle = vk::raii::BufferView(device, vk::BufferViewCreateInfo{.buffer = handle_of(slice),
+                                                                 .format = vulkan_format(format),
+                                                                 .offset = slice.offset,
+                                                                 .range = texels * texel_bytes});
 }
 
 }  // namespace gpubench

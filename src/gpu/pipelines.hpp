@@ -18,6 +18,7 @@ inline constexpr uint32_t kMostDescriptors = 64;
 // By ResourceKind.
 inline constexpr std::array kDescriptorTypes{
     vk::DescriptorType::eStorageBuffer,        vk::DescriptorType::eUniformBuffer,
+    vk::DescriptorType::eStorageTexelBuffer,   vk::DescriptorType::eUniformTexelBuffer,
     vk::DescriptorType::eStorageImage,         vk::DescriptorType::eSampledImage,
     vk::DescriptorType::eCombinedImageSampler, vk::DescriptorType::eSampler};
 

@@ -11,10 +11,6 @@ namespace {
 using Stage = vk::PipelineStageFlagBits;
 using Access = vk::AccessFlagBits;
 
-vk::Buffer handle_of(const Slice& slice) {
-  return dynamic_cast<const VulkanBuffer&>(*slice.buffer).handle();
-}
-
 class Recorder {
  public:
   explicit Recorder(const RecordingTarget& target) : target_(target), out_(target.buffer) {}
@@ -107,8 +103,11 @@ class Recorder {
                         const command::Descriptor& descriptor) const {
     vk::DescriptorBufferInfo buffer;
     vk::DescriptorImageInfo image;
-    if (descriptor.image != nullptr) {
-      image = dynamic_cast<const VulkanImage&>(*descriptor.image).descriptor();
+    vk::BufferView texels;
+    if (descriptor.texels != nullptr) {
+      texels = *dynamic_cast<const VulkanTexelView&>(*descriptor.texels).handle;
+    } else if (descriptor.image != nullptr) {
+      image = dynamic_cast<const VulkanImage&>(*descriptor.image).descriptor(resource);
     } else {
       buffer = vk::DescriptorBufferInfo{handle_of(descriptor.buffer), descriptor.buffer.offset,
                                         descriptor.buffer.bytes};
@@ -120,7 +119,8 @@ class Recorder {
                                .descriptorCount = 1,
                                .descriptorType = descriptor_type(resource),
                                .pImageInfo = &image,
-                               .pBufferInfo = &buffer},
+                               .pBufferInfo = &buffer,
+                               .pTexelBufferView = &texels},
         {});
   }
 

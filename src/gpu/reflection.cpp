@@ -61,6 +61,8 @@ class Reflector {
     }
     std::ranges::sort(found_.resources, {},
                       [](const Resource& each) { return std::pair(each.set, each.binding); });
+    found_.asks_lengths |=
+        asks_extents_ && std::ranges::any_of(found_.resources, &Resource::is_texel_buffer);
     if (!all.push_constant_buffers.empty())
       found_.push_constants = describe(all.push_constant_buffers.front(), kPushConstants);
     return std::move(found_);
@@ -70,6 +72,7 @@ class Reflector {
   // The module holds only code that the entry point reaches.
   void note(uint32_t opcode, std::span<const uint32_t> operands) {
     found_.asks_lengths |= opcode == spv::OpArrayLength;
+    asks_extents_ |= opcode == spv::OpImageQuerySize;
     found_.has_loops |= opcode == spv::OpLoopMerge;
     if (opcode == spv::OpVariable && operands[2] == spv::StorageClassWorkgroup) {
       shared_variables_.push_back(operands[1]);
@@ -101,16 +104,19 @@ class Reflector {
                       .binding = module_.get_decoration(variable.id, spv::DecorationBinding),
                       .names = {module_.get_name(variable.id)}};
     const spirv_cross::SPIRType& type = module_.get_type(variable.type_id);
-    if (resource.is_buffer() || kind == ResourceKind::kPushConstants)
+    if (resource.has_texels()) {
+      describe_texels(variable, resource);
+    } else if (kind != ResourceKind::kSampler) {
       describe_buffer(variable, resource);
+    }
     std::erase(resource.names, "");
+    if (resource.has_texels() && !resource.is_buffer())
+      resource.view = view_of(type.image, resource);
     if (!type.array.empty()) {
       resource.count = static_cast<uint32_t>(length_of(module_, type));
       if (type.array.size() > 1 || resource.count == 0)
         refuse(resource, "an array with no one size");
     }
-    if (kind >= ResourceKind::kStorageImage && kind < ResourceKind::kSampler)
-      describe_image(variable, resource);
     return resource;
   }
 
@@ -127,16 +133,25 @@ class Reflector {
     note_access(module_.get_buffer_block_flags(variable.id), resource);
   }
 
-  void describe_image(const spirv_cross::Resource& variable, Resource& resource) const {
+  void describe_texels(const spirv_cross::Resource& variable, Resource& resource) const {
+    using enum ResourceKind;
     const auto& image = module_.get_type(variable.type_id).image;
-    if (image.dim == spv::DimBuffer) refuse(resource, "a texel buffer");
-    if ((image.dim != spv::Dim2D && image.dim != spv::Dim3D) || image.arrayed || image.ms)
-      refuse(resource, "no plain 2D or 3D image");
-    resource.dimensions = image.dim == spv::Dim2D ? 2 : 3;
+    const bool stores = resource.kind == kStorageImage;
+    if (image.dim == spv::DimBuffer)
+      resource.kind = stores ? kStorageTexelBuffer : kUniformTexelBuffer;
     resource.element = scalar_type_of(module_, module_.get_type(image.type));
     resource.format = kSpirvFormatNames.at(image.format);
     note_access(module_.get_decoration_bitset(variable.id), resource);
-    resource.is_written &= resource.kind == ResourceKind::kStorageImage;
+    resource.is_written &= stores;
+  }
+
+  [[nodiscard]] ViewType view_of(const spirv_cross::SPIRType::ImageType& image,
+                                 const Resource& resource) const {
+    if (image.ms) refuse(resource, "multisampled");
+    if (image.dim == spv::Dim2D) return image.arrayed ? ViewType::kArray : ViewType::k2D;
+    if (image.arrayed || (image.dim != spv::Dim3D && image.dim != spv::DimCube))
+      refuse(resource, "no 2D, 3D, 2D array or cube image");
+    return image.dim == spv::Dim3D ? ViewType::k3D : ViewType::kCube;
   }
 
   static void note_access(const spirv_cross::Bitset& decorations, Resource& resource) {
@@ -164,6 +179,7 @@ class Reflector {
   spirv_cross::Compiler module_;
   const Kernel& kernel_;
   ShaderInterface found_;
+  bool asks_extents_ = false;
   std::vector<uint32_t> shared_variables_;
   std::map<uint32_t, uint32_t> words_;  // of the constants
   std::map<uint32_t, std::set<uint32_t>> used_members_;

@@ -93,6 +93,13 @@ class VulkanDevice final : public Device, public std::enable_shared_from_this<Vu
         [&] { return std::make_shared<VulkanImage>(adapter_.physical(), device_, shape); }));
   }
 
+  std::shared_ptr<TexelView> view_texels(Slice slice, const ImageFormat& format,
+                                         bool stores) override {
+    return dependants_.watch(translating_errors([&] {
+      return std::make_shared<VulkanTexelView>(adapter_.physical(), device_, slice, format, stores);
+    }));
+  }
+
   std::shared_ptr<const Pipeline> pipeline(const Kernel& kernel) override {
     return dependants_.watch(translating_errors([&] { return pipelines_.get(kernel); }));
   }

@@ -25,4 +25,14 @@ const std::vector<ImageFormat>& image_formats() {
   return formats;
 }
 
+ViewType ImageShape::plain_view() const {
+  if (is_layered) return ViewType::kArray;
+  return extent.size() == 2 ? ViewType::k2D : ViewType::k3D;
+}
+
+bool ImageShape::has_view(ViewType type) const {
+  if (type != ViewType::kCube) return type == plain_view();
+  return is_layered && extent[0] == extent[1] && extent[2] == kCubeFaces;
+}
+
 }  // namespace gpubench

@@ -32,13 +32,21 @@ enum class Address : uint8_t { kClamp, kRepeat, kMirror, kBorder };
 inline constexpr std::array<std::string_view, 4> kAddressNames{"clamp", "repeat", "mirror",
                                                                "border"};
 
+// How a shader sees an image.
+enum class ViewType : uint8_t { k2D, k3D, kArray, kCube };
+inline constexpr uint32_t kCubeFaces = 6;
+
 struct ImageShape {
   ImageFormat format;
   Filter filter = Filter::kLinear;
   Address address = Address::kClamp;
-  std::vector<uint32_t> extent;  // the width, the height and, in three dimensions, the depth
+  bool is_layered = false;
+  std::vector<uint32_t> extent;  // the width, the height, and any depth or number of layers
 
   bool operator==(const ImageShape&) const = default;
+
+  [[nodiscard]] ViewType plain_view() const;
+  [[nodiscard]] bool has_view(ViewType type) const;
 };
 
 }  // namespace gpubench

@@ -9,22 +9,25 @@
 #include <string_view>
 #include <vector>
 
-#include "support/scalar.hpp"
+#include "model/image.hpp"
 
 namespace gpubench {
 
 enum class ResourceKind : uint8_t {
   kStorageBuffer,
   kUniformBuffer,
+  kStorageTexelBuffer,
+  kUniformTexelBuffer,
   kStorageImage,
   kSampledImage,
   kImageWithSampler,
   kSampler,
   kPushConstants,
 };
-inline constexpr std::array<std::string_view, 7> kResourceKindNames{
-    "a storage buffer", "a uniform buffer", "a storage image",          "a sampled image",
-    "a sampled image",  "a sampler",        "a block of push constants"};
+inline constexpr std::array<std::string_view, 9> kResourceKindNames{
+    "a storage buffer",       "a uniform buffer", "a storage texel buffer",
+    "a uniform texel buffer", "a storage image",  "a sampled image",
+    "a sampled image",        "a sampler",        "a block of push constants"};
 
 struct BlockScalar {
   uint32_t offset = 0;
@@ -56,10 +59,14 @@ struct Resource {
   ScalarType element;  // of such an array, or of a texel as the shader sees it
   uint64_t element_stride = 0;
   std::vector<BlockScalar> element_scalars;
-  uint32_t dimensions = 0;  // of an image
-  std::string format;       // of a storage image, if the shader states it
+  ViewType view = ViewType::k2D;  // of an image
+  std::string format;             // of its texels, if the shader states it
 
-  [[nodiscard]] bool is_buffer() const { return kind <= ResourceKind::kUniformBuffer; }
+  [[nodiscard]] bool is_buffer() const { return kind <= ResourceKind::kUniformTexelBuffer; }
+  [[nodiscard]] bool has_texels() const {
+    return kind >= ResourceKind::kStorageTexelBuffer && kind < ResourceKind::kSampler;
+  }
+  [[nodiscard]] bool is_texel_buffer() const { return is_buffer() && has_texels(); }
   [[nodiscard]] std::string place() const;  // "SET.BINDING", or "push"
   [[nodiscard]] bool answers_to(std::string_view key) const;
   // a uniform buffer, `Constants`, at set 0, binding 0

@@ -20,6 +20,8 @@ struct NamedBuffer {
   uint64_t bytes = 0;
   std::optional<uint32_t> binding;  // in set 0, unless the config binds it elsewhere
   std::optional<ImageShape> image;
+  std::optional<ScalarType> scalar;  // scratch has none
+  uint32_t components = 1;
 };
 
 // A buffer stands for its address.
