@@ -151,6 +151,15 @@ TEST(Portability, AWarmRunSaysWhereTheCacheMayHaveBeenEmptied) {
   EXPECT_THAT(warnings("cold"), Not(doubts));
 }
 
+// With one lane to a subgroup, neighbouring threads leave the walk's loops at different turns.
+TEST(Portability, SwiftShaderWalksSegmentsWithoutSubgroups) {
+  if (!std::filesystem::exists(swiftshader().icd)) GTEST_SKIP() << "needs SwiftShader";
+  expect_right(Sandbox(swiftshader()), R"({"primitive": "segmented-reduce",
+      "layout": {"distribution": "uniform", "items": 1500, "min": 20, "max": 60},
+      "variants": {"variant": "balanced", "walks": true, "subgroups": false}})",
+               1);
+}
+
 // Its compiler hangs on a loop that holds many branches which choose a value.
 TEST(Portability, SwiftShaderCompilesTheLongestTilesInALoop) {
   if (!std::filesystem::exists(swiftshader().icd)) GTEST_SKIP() << "needs SwiftShader";

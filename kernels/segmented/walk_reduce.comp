@@ -32,9 +32,11 @@ VALUE walk(uint own_end, uint ended, uint stop) {
     }
     [[unroll]] for (uint row = 0; row < ROWS; ++row) {
       const uint row_end = clamp(origin + (row + 1) * ROW_SIZE, element, stop);
+      // SwiftShader loses what a lane read in its last turn of a loop, if others take more turns.
+      const Chunk values = rows[row];
       for (;;) {
         const uint reach = min(end, row_end);
-        running = fold_combine(running, fold_chunk(clip(rows[row], first_chunk + row * GB_LANES, element, reach)));
+        running = fold_combine(running, fold_chunk(clip(values, first_chunk + row * GB_LANES, element, reach)));
         element = reach;
         if (end > row_end) break;
         const VALUE total = fold_whole_reduce(running);
