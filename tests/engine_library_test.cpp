@@ -1,5 +1,6 @@
 // The engine library, and the workload keys that time its ways of running.
 #include <fmt/format.h>
+#include <re2/re2.h>
 
 #include "harness/property.hpp"
 #include "harness/sandbox.hpp"
@@ -50,6 +51,19 @@ TEST(Package, TheExampleBuildsAwayFromTheCheckoutAndIsRight) {
     EXPECT_EQ(outcome.code, 0) << outcome.err;
     EXPECT_EQ(outcome.out, "300 of 300 frames are right\n");
   }
+}
+
+// NVIDIA's driver ignores the request, and a loop that stays may keep its tile out of registers.
+TEST(Compile, LoopsThatAskForItAreUnrolled) {
+  const Sandbox sandbox;
+  sandbox.write("c.json", R"({"workloads": [{"primitive": "histogram", "size": "2^24", "bins": 256},
+      {"primitive": "sort", "size": "2^12"}, {"primitive": "reduce-by-key", "layout": {"counts": [99]}}]})");
+  const Outcome outcome = sandbox.gpubench({"compile", "c.json", "--for", "nvidia", "-o", "-"});
+  ASSERT_EQ(outcome.code, 0) << outcome.err;
+  // OpLoopMerge, with its two labels and its control.
+  const std::string loop = fmt::format(R"([^0-9]{},\s*[0-9]+,\s*[0-9]+,\s*)", 4 << 16 | 246);
+  EXPECT_TRUE(RE2::PartialMatch(outcome.out, loop + "0,"));
+  EXPECT_FALSE(RE2::PartialMatch(outcome.out, loop + "1,"));
 }
 
 TEST(Compile, TakesWhatTuneWroteAndRefusesWhatCannotShip) {

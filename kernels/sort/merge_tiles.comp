@@ -6,6 +6,8 @@
 #include "dispatch/banks.glsl"
 #include "sort/keys.glsl"
 
+const uint LEVELS = GB_LOG2(GROUP_SIZE);
+
 // Without gaps, the first probes of a search would all be in one bank.
 shared Key s_keys[2][GROUP_SIZE + GROUP_SIZE / 32];
 
@@ -21,7 +23,7 @@ void main() {
   const Key own = global_thread() < input_size ? sort_key(key) : Key(~0u);
 
   uint rank = gb_thread();
-  [[unroll]] for (uint level = 0; level < GB_LOG2(GROUP_SIZE); ++level) {
+  [[unroll]] for (uint level = 0; level < LEVELS; ++level) {
     const uint run = 1u << level;
     s_keys[level % 2][with_gaps(rank)] = own;
     barrier();
@@ -29,10 +31,13 @@ void main() {
     const bool is_later = (gb_thread() & run) != 0;
     const uint other = (gb_thread() ^ run) & ~(run - 1);
     uint passed = with_gaps(other);
-    [[unroll]] for (uint step = 0; step <= level; ++step) {
-      const uint stride = max(run >> step + 1, 1);
-      const Key probe = s_keys[level % 2][passed + with_gaps(stride - 1)];
-      passed += mix(0u, with_gaps(stride), mix(is_less(probe, own), !is_less(own, probe), is_later));
+    // The optimizer unrolls an inner loop first, and only if its bound is a constant.
+    [[unroll]] for (uint step = 0; step < LEVELS; ++step) {
+      if (step <= level) {
+        const uint stride = max(run >> step + 1, 1);
+        const Key probe = s_keys[level % 2][passed + with_gaps(stride - 1)];
+        passed += mix(0u, with_gaps(stride), mix(is_less(probe, own), !is_less(own, probe), is_later));
+      }
     }
     rank = (rank & ~run) + without_gaps(passed) - other;
   }

@@ -102,15 +102,32 @@ Spirv without_unsigned_negations(std::span<const uint32_t> spirv) {
   return result;
 }
 
+bool asks_for_unrolling(std::span<const uint32_t> spirv) {
+  bool asks = false;
+  for_each_instruction(spirv, [&](uint32_t opcode, std::span<const uint32_t> operands) {
+    asks |= opcode == spv::OpLoopMerge && (operands[2] & spv::LoopControlUnrollMask) != 0;
+  });
+  return asks;
+}
+
 }  // namespace
 
 Spirv optimized(std::span<const uint32_t> spirv, const Kernel& kernel) {
-  return transformed(without_unsigned_negations(spirv), kernel, true,
-                     [&](spvtools::Optimizer& optimizer) {
-                       if (!kernel.is_users)
-                         optimizer.RegisterPass(spvtools::CreateStripDebugInfoPass());
-                       optimizer.RegisterPerformancePasses();
-                     });
+  Spirv result = transformed(without_unsigned_negations(spirv), kernel, true,
+                             [&](spvtools::Optimizer& optimizer) {
+                               if (!kernel.is_users)
+                                 optimizer.RegisterPass(spvtools::CreateStripDebugInfoPass());
+                               optimizer.RegisterPerformancePasses();
+                             });
+  if (kernel.is_users || !asks_for_unrolling(result)) return result;
+  // One round passes over some loops that held others, and their arrays stay out of registers.
+  // These passes are quicker than a whole second round.
+  return transformed(result, kernel, false, [](spvtools::Optimizer& optimizer) {
+    optimizer.RegisterPassesFromFlags(
+        {"--loop-unroll", "--simplify-instructions", "--eliminate-dead-branches",
+         "--scalar-replacement=0", "--convert-local-access-chains", "--ssa-rewrite",
+         "--simplify-instructions", "--eliminate-dead-code-aggressive", "--merge-blocks"});
+  });
 }
 
 std::set<std::string> declared_features(std::span<const uint32_t> spirv) {

@@ -14,7 +14,8 @@ namespace gpubench {
 using Spirv = std::vector<uint32_t>;
 using ConstantBits = std::map<uint32_t, std::vector<uint32_t>>;  // by constant_id
 
-// What `glslc -O` does, less a fault. Only a user's kernel keeps its names.
+// What `glslc -O` does, less a fault. A built-in kernel also loses its names, and is unrolled
+// further.
 Spirv optimized(std::span<const uint32_t> spirv, const Kernel& kernel);
 
 // The module's version, as "SPIR-V 1.6", with its capabilities and extensions. It need not be
