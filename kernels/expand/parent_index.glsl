@@ -6,10 +6,6 @@
 // Defined by the kernel: the position of the parent's first output.
 int start_of_parent(uint parent);
 
-// Where a kernel keeps a parent in shared memory. The gaps keep threads that are 32 parents apart, as
-// they are where each has one output, in different banks.
-#define PARENT_SLOT(parent) ((parent) + (parent) / 32)
-
 // Finds the parents of 32 outputs.
 struct IndexWord {
   uint starts;  // a bit for each parent that starts after the first output

@@ -1,5 +1,6 @@
 // Writes the pairs of one tile of items, a window at a time. The tile's non-empty items are the pairs'
 // parents.
+#include "dispatch/banks.glsl"
 #include "expand/pairs.glsl"
 #include "expand/parent_index.glsl"
 
@@ -12,10 +13,11 @@
 const uint OWN_ITEMS = (TILE_ITEMS + GROUP_SIZE - 1) / GROUP_SIZE;
 const uint PAIRS_PER_LINE = 16;
 
-// A parent's start, clamped to the window, above its item's place in the tile.
-shared uint s_parents[PARENT_SLOT(TILE_ITEMS)];
+// A parent's start, clamped to the window, above its item's place in the tile. The gaps are for
+// threads that are 32 parents apart, as they are where each has one output.
+shared uint s_parents[WITH_GAPS(TILE_ITEMS)];
 
-int start_of_parent(uint parent) { return int(s_parents[PARENT_SLOT(parent)] >> 16); }
+int start_of_parent(uint parent) { return int(s_parents[WITH_GAPS(parent)] >> 16); }
 
 // Pairs of the window's first parent that lie before the window.
 shared uint s_skipped;
@@ -73,7 +75,7 @@ void index_window(Tile tile, uint begin, uint pairs) {
   [[unroll]] for (uint i = 0; i < OWN_ITEMS; ++i) {
     const uint count = tile.counts[i];
     const uint start = clamp(int(pair - begin), 0, int(length));
-    if (count > 0) s_parents[PARENT_SLOT(parent)] = start << 16 | (gb_thread() * OWN_ITEMS + i);
+    if (count > 0) s_parents[WITH_GAPS(parent)] = start << 16 | (gb_thread() * OWN_ITEMS + i);
     parent += min(count, 1);
     if (begin - pair < count) s_skipped = begin - pair;
     pair += count;
@@ -84,7 +86,7 @@ void index_window(Tile tile, uint begin, uint pairs) {
 
 uvec2 pair_at(uint position, uint first_item, uint skipped) {
   const uint number = parent_at(index_word(position), position);
-  const uint parent = s_parents[PARENT_SLOT(number)];
+  const uint parent = s_parents[WITH_GAPS(number)];
   const uint start = parent >> 16;
   return uvec2(first_item + (parent & 0xFFFF), start == 0 ? position + skipped : position - start);
 }

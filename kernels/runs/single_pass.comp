@@ -50,7 +50,7 @@ VALUE fold_tile_total(uint tile, out bool restarts) {
 }
 
 // The places of the tile's starts, with gaps to spread the threads over the banks.
-shared uint s_places[TILE_SIZE + TILE_SIZE / 32];
+shared uint s_places[WITH_GAPS(TILE_SIZE)];
 
 // Returns how many there are. It holds a barrier.
 uint list_starts(GbTile tile) {
@@ -58,7 +58,7 @@ uint list_starts(GbTile tile) {
   uint count;
   uint start = starts_group_exclusive(bitCount(bits), count);
   starts_publish(tile, count);
-  for (; bits != 0; bits &= bits - 1) s_places[with_gaps(start++)] = gb_thread() * 32 + findLSB(bits);
+  for (; bits != 0; bits &= bits - 1, ++start) s_places[WITH_GAPS(start)] = gb_thread() * 32 + findLSB(bits);
   return count;
 }
 
@@ -92,7 +92,7 @@ VALUE stage_totals(uint tile) {
   return TILE_SIZE - max(highest_group_reduce(last < 0 ? -1 : int(gb_thread() * 32) + last), 0);
 }
 
-VALUE total_before(uint start, uint place) { return place - mix(s_places[with_gaps(max(start, 1) - 1)], 0u, start == 0); }
+VALUE total_before(uint start, uint place) { return place - mix(s_places[WITH_GAPS(max(start, 1) - 1)], 0u, start == 0); }
 
 #endif
 
@@ -103,7 +103,7 @@ void write_runs(uint tile, uint first_run, uint count, VALUE carry) {
     uint places[BATCH];
     uint keys[BATCH];
     [[unroll]] for (uint i = 0; i < BATCH; ++i) {
-      places[i] = s_places[with_gaps(min(first + i * GROUP_SIZE, count - 1))];
+      places[i] = s_places[WITH_GAPS(min(first + i * GROUP_SIZE, count - 1))];
       keys[i] = 0;
       if (element_at(tile, places[i]) < input_size) keys[i] = key_at(element_at(tile, places[i]));
     }

@@ -9,7 +9,7 @@
 const uint LEVELS = GB_LOG2(GROUP_SIZE);
 
 // Without gaps, the first probes of a search would all be in one bank.
-shared Key s_keys[2][GROUP_SIZE + GROUP_SIZE / 32];
+shared Key s_keys[2][WITH_GAPS(GROUP_SIZE)];
 
 void main() {
   const uint first = group_index() * GROUP_SIZE;
@@ -25,21 +25,21 @@ void main() {
   uint rank = gb_thread();
   [[unroll]] for (uint level = 0; level < LEVELS; ++level) {
     const uint run = 1u << level;
-    s_keys[level % 2][with_gaps(rank)] = own;
+    s_keys[level % 2][WITH_GAPS(rank)] = own;
     barrier();
     // Of equal keys, those of the earlier run come first.
     const bool is_later = (gb_thread() & run) != 0;
     const uint other = (gb_thread() ^ run) & ~(run - 1);
-    uint passed = with_gaps(other);
+    uint passed = WITH_GAPS(other);
     // The optimizer unrolls an inner loop first, and only if its bound is a constant.
     [[unroll]] for (uint step = 0; step < LEVELS; ++step) {
       if (step <= level) {
         const uint stride = max(run >> step + 1, 1);
-        const Key probe = s_keys[level % 2][passed + with_gaps(stride - 1)];
-        passed += mix(0u, with_gaps(stride), mix(is_less(probe, own), !is_less(own, probe), is_later));
+        const Key probe = s_keys[level % 2][passed + WITH_GAPS(stride - 1)];
+        passed += mix(0u, WITH_GAPS(stride), mix(is_less(probe, own), !is_less(own, probe), is_later));
       }
     }
-    rank = (rank & ~run) + without_gaps(passed) - other;
+    rank = (rank & ~run) + WITHOUT_GAPS(passed) - other;
   }
 
   if (global_thread() >= input_size) return;
