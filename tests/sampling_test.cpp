@@ -225,6 +225,20 @@ TEST(CheckedSampling, PoisonsBeforeTheCacheIsSetAndChecksAfterTheStamps) {
   }
 }
 
+// The driver's own small fills would empty the instruction caches that the first run has filled.
+TEST(CheckedSampling, AKernelPoisonsSmallOutputs) {
+  ScriptedDevice device;
+  Stopwatch stopwatch(device, MeasurePolicy(resolve_measure({}, device.info())));
+  Job job = device.job("a", kKernelNs);
+  const auto buffer = device.allocate(kGiB);
+  const Slice word{buffer.get(), 0, kWordBytes};
+  const CheckedJob checked{
+      &job, {command::Fill{word}, command::Copy{word, word}, command::Fill{word.part(0, kGiB)}}};
+  ASSERT_TRUE(stopwatch.time(checked, 1, Length::kShort));
+  EXPECT_THAT(device.submissions, testing::Contains(std::vector<std::string>{
+                                      "|", "a", "write", "write", "stream", "|", "a", "|"}));
+}
+
 TEST_F(Sampling, ASlowRunHasASubmissionToItself) {
   measure.put("cache", "warm");
   sample({300 * kNsPerMs});

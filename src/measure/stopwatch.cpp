@@ -53,7 +53,8 @@ Stopwatch::Stopwatch(Device& device, const MeasurePolicy& policy)
       evicted_(eviction_buffer(device, policy.evict_bytes)),
       evict_(device, read_plan(device.info(), policy.evict_bytes), evicted_),
       canary_(device, chain_plan(device.info(), kCanarySteps), {}),
-      empty_(device, chain_plan(device.info(), 0), {}) {}
+      empty_(device, chain_plan(device.info(), 0), {}),
+      writer_(device) {}
 
 Spans Stopwatch::submit(const std::function<void(Commands&)>& record) {
   constexpr int kAttempts = 5;
@@ -102,7 +103,9 @@ Spans Stopwatch::sample(const CheckedJob& checked, Length length, bool stamp_pas
   });
   if (cache_ == Cache::kWarm && !primes) job.run(checked.poison);
   return submit([&](Commands& commands) {
-    const auto poison = [&] { std::ranges::copy(checked.poison, std::back_inserter(commands)); };
+    const auto poison = [&] {
+      for (const Command& each : checked.poison) commands.push_back(writer_.rewrite(each));
+    };
     if (cache_ == Cache::kWarm && primes) poison();
     if (primes) record_untimed(commands, job);
     if (cache_ == Cache::kCold || is_in_place) poison();

@@ -6,6 +6,7 @@
 
 #include "execute/job.hpp"
 #include "measure/clock_evidence.hpp"
+#include "measure/kernel_writer.hpp"
 #include "measure/policy.hpp"
 #include "measure/timer.hpp"
 
@@ -65,6 +66,7 @@ class Stopwatch {
   Job evict_;
   Job canary_;
   Job empty_;
+  KernelWriter writer_;
 };
 
 }  // namespace gpubench

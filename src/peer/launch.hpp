@@ -59,6 +59,7 @@ cudaError_t launch_encode_by_key(Launch& launch);
 cudaError_t launch_stream(Launch& launch);
 cudaError_t launch_canary(Launch& launch);
 cudaError_t launch_digest(Launch& launch);
+cudaError_t launch_write(Launch& launch);
 void launch_fill(cudaStream_t stream, uint32_t* words, uint64_t count, uint32_t word);
 
 // The compute capability that the kernels were compiled for, as 90 for 9.0; 0 if they cannot run.

@@ -104,6 +104,17 @@ void launch_fill(cudaStream_t stream, uint32_t* words, uint64_t count, uint32_t 
   fill_kernel<<<count / 1024 + 1, 1024, 0, stream>>>(words, count, word);
 }
 
+cudaError_t launch_write(Launch& launch) {
+  auto* target = launch.pointer<uint32_t>("target");
+  const uint32_t words = launch.number("words");
+  if (launch.number("copies") != 0) {
+    return cudaMemcpyAsync(target, launch.pointer<uint32_t>("source"), words * sizeof(uint32_t),
+                           cudaMemcpyDeviceToDevice, launch.stream);
+  }
+  launch_fill(launch.stream, target, words, launch.number("word"));
+  return cudaGetLastError();
+}
+
 int compiled_capability() {
   cudaFuncAttributes attributes{};
   return cudaFuncGetAttributes(&attributes, fill_kernel) == cudaSuccess ? attributes.ptxVersion : 0;

@@ -213,6 +213,7 @@ Launcher launcher_of(const std::string& source) {
       {"keys", launch_segment_keys},
       {"measure/stream.comp", launch_stream},
       {"measure/canary.comp", launch_canary},
+      {"measure/write.comp", launch_write},
       {"measure/digest.comp", launch_digest}};
   return launchers.at(source);
 }

@@ -32,7 +32,8 @@ class ScriptedDevice final : public Device {
 
  private:
   DeviceInfo info_;
-  std::map<std::string, double> costs_ns_{{"canary", 100'000}, {"stream", 80'000}, {"empty", 2000}};
+  std::map<std::string, double> costs_ns_{
+      {"canary", 100'000}, {"stream", 80'000}, {"empty", 2000}, {"write", 2000}};
 };
 
 }  // namespace gpubench
