@@ -47,6 +47,6 @@ void main() {
   barrier();
   stream_keys(group_index(), groups);
   barrier();
-  flush_tally(args.tallies, TALLY_BINS);
+  flush_tally(args.tallies, TALLY_BINS, false);
   if (is_last_of(groups, address_of(args.tallies, int(TALLY_BINS), 4))) hand_on_counts();
 }

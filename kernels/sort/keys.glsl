@@ -23,11 +23,13 @@ const Key SIGN_BIT = 1u << 31;
 uint top_word(Key key) { return key; }
 bool is_less(Key a, Key b) { return a < b; }
 uint bits_from(Key key, uint bit) { return key >> bit; }
+uint lowest_bit(Key key) { return findLSB(key); }  // ~0u if there is none
 #else
 #define KeyFlags bvec2
 const Key SIGN_BIT = uvec2(0, 1u << 31);
 uint top_word(Key key) { return key.y; }
 bool is_less(Key a, Key b) { return mix(a.y < b.y, a.x < b.x, a.y == b.y); }
+uint lowest_bit(Key key) { return min(uint(findLSB(key.x)), uint(findLSB(key.y) | 32)); }
 // With masks, because SwiftShader all but hangs compiling a comparison of `bit` with 32.
 uint bits_from(Key key, uint bit) {
   const uint is_high = uint(int(bit << 26) >> 31);
@@ -45,7 +47,7 @@ Key ordered(Key key) {
   return key ^ flipped;
 }
 
+Key counted_bits() { return Key(uvec2(args.low_mask, args.high_mask)); }
+
 // What keys are compared by.
-Key sort_key(Key key) {
-  return WHOLE_KEYS != 0 ? ordered(key) : ordered(key) & Key(uvec2(args.low_mask, args.high_mask));
-}
+Key sort_key(Key key) { return WHOLE_KEYS != 0 ? ordered(key) : ordered(key) & counted_bits(); }

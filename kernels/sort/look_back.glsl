@@ -41,14 +41,14 @@ void walk_back(inout uint unread, inout uint before) {
 
 // The count of this thread's digit in a whole tile. Barriers part its stages.
 uint recount(uvec2 keys, uint tile, uint place) {
-  if (has_digit()) s_counters[gb_thread()] = 0;
+  if (has_digit()) s_offsets[gb_thread()] = 0;
   barrier();
   if (gb_thread() == 0) s_late_tiles = 0;
   [[dont_unroll]] for (uint row = 0; row < ROWS; ++row) {
-    atomicAdd(s_counters[digit_of(InKeys(keys).at[tile * TILE_SIZE + rank_of(row)], place)], 1);
+    atomicAdd(s_offsets[digit_of(InKeys(keys).at[tile * TILE_SIZE + index_of(row)], place)], 1);
   }
   barrier();
-  return s_counters[gb_thread() % RADIX];
+  return has_digit() ? s_offsets[gb_thread()] : 0;
 }
 
 // Sets s_offsets to `offset` plus the count in earlier tiles, and ends on a barrier.

@@ -11,48 +11,49 @@ const uint SUBGROUPS = GROUP_SIZE / GB_LANES;
 const Key PADDING = (FLOAT_KEYS != 0 && DESCENDING != 0 ? Key(~0u) : Key(DESCENDING != 0 ? 0u : ~0u) ^
                      (FLOAT_KEYS + SIGNED_KEYS != 0 ? SIGN_BIT : Key(0)));
 
-// For each subgroup and digit: the number of such keys, and later the rank of the next one.
-shared uint s_counters[SUBGROUPS * RADIX];
+// First a counter for each subgroup and digit: the number of such keys, and then the rank of the first.
+// In the end, the tile passes through here on its way out.
+shared uint s_words[max(SUBGROUPS * RADIX, ROUND_ROWS * GROUP_SIZE * (KEY_WORDS + PAYLOAD_WORDS))];
 
 Key tile_keys[ROWS];
 uint tile_size;  // without the padding
 
 bool has_digit() { return RADIX == GROUP_SIZE || gb_thread() < RADIX; }
 uint index_of(uint row) { return (gb_subgroup() * ROWS + row) * GB_LANES + gb_lane(); }
-uint counter_of(uint digit) { return gb_subgroup() * RADIX + digit; }
+uint counter_of(uint digit) { return gb_subgroup() * RADIX | digit; }
+bool is_loaded(uint row) { return int(row * GB_LANES) < int(tile_size - index_of(0)); }
 
 void load_keys(uvec2 keys, uint tile) {
   tile_size = uint(clamp(int(input_size - tile * TILE_SIZE), 0, int(TILE_SIZE)));
   InKeys source = InKeys(address_of(keys, int(tile * TILE_SIZE + index_of(0)), 4 * KEY_WORDS));
-  const int left = int(tile_size - index_of(0));
-  [[unroll]] for (uint row = 0; row < ROWS; ++row) {
-    tile_keys[row] = PADDING;
-    if (int(row * GB_LANES) < left) tile_keys[row] = source.at[row * GB_LANES];
+  if (tile_size == TILE_SIZE) {
+    [[unroll]] for (uint row = 0; row < ROWS; ++row) tile_keys[row] = source.at[row * GB_LANES];
+  } else {
+    [[unroll]] for (uint row = 0; row < ROWS; ++row) {
+      tile_keys[row] = PADDING;
+      if (is_loaded(row)) tile_keys[row] = source.at[row * GB_LANES];
+    }
   }
 }
 
+// A counter holds its own index above its count, so that a key need not work that out again.
 void clear_counters() {
+  gb_subgroup_barrier();
   [[unroll]] for (uint turn = 0; turn < (RADIX + GB_LANES - 1) / GB_LANES; ++turn) {
     const uint digit = turn * GB_LANES + gb_lane();
-    if (digit < RADIX) s_counters[counter_of(digit)] = 0;
+    if (digit < RADIX) s_words[counter_of(0) + digit] = counter_of(0) + digit << 16;
   }
   gb_subgroup_barrier();
 }
+
+uint count_in(uint subgroup) { return s_words[subgroup * RADIX + gb_thread()] & 0xFFFF; }
 
 // Returns how many keys have this thread's digit, the padding among them. It starts on a barrier.
 uint sum_counters() {
   barrier();
   uint count = 0;
   if (has_digit()) {
-    [[unroll]] for (uint i = 0; i < SUBGROUPS; ++i) count += s_counters[i * RADIX + gb_thread()];
+    [[unroll]] for (uint i = 0; i < SUBGROUPS; ++i) count += count_in(i);
   }
   return count;
-}
-
-uint count_digits(uint place) {
-  clear_counters();
-  [[unroll]] for (uint row = 0; row < ROWS; ++row) {
-    atomicAdd(s_counters[counter_of(digit_of(tile_keys[row], place))], 1);
-  }
-  return sum_counters();
 }

@@ -34,7 +34,7 @@ OperationEntry entry_of(Operation operation) {
       return {plan_segmented_scan, {&kStoredStarts, &kPerSegment, &kLoopingGroups}};
     case Operation::kSort:
       return {plan_sort,
-              {&kMerges, &kWays, &kDigitBits, &kBallots, &kOddLanesFirst, &kMaxGroups,
+              {&kMerges, &kWays, &kDigitBits, &kRounds, &kBallots, &kOddLanesFirst, &kMaxGroups,
                &kLoopingGroups}};
     case Operation::kHistogram:
       return {plan_histogram,

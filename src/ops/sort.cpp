@@ -10,9 +10,7 @@
 namespace gpubench {
 namespace {
 
-uint64_t widest_bytes(const Description& op) {
-  return std::max(op.fold.bytes(), op.payload_bytes());
-}
+uint64_t item_bytes(const Description& op) { return op.fold.bytes() + op.payload_bytes(); }
 
 // A radix sort has a pass for each digit, and each costs several microseconds however few the keys.
 bool suits_merging(const Description& op, const DeviceInfo& device) {
@@ -74,7 +72,8 @@ void dispatch_digit_count(const Description& op, Planner& planner, const RadixSh
   arguments.insert(arguments.end(), {{"source", op.buffers.source},
                                      {"tallies", planner.state("tallies", (bins + 1) * kWordBytes)},
                                      {"scatter_tile", shape.tile.size()}});
-  const GroupCount groups = streaming_groups(op, planner, tile, op.fold.bytes(), 1);
+  const GroupCount groups =
+      streaming_groups(op, planner, tile, op.fold.bytes(), streams_for(planner, tile));
   planner.dispatch({.label = "count digits",
                     .source = "sort/count_digits.comp",
                     .defines = {{"GROUP_SIZE", std::to_string(tile.group_size)},
@@ -84,13 +83,34 @@ void dispatch_digit_count(const Description& op, Planner& planner, const RadixSh
                     .arguments = std::move(arguments)});
 }
 
+void plan_rounds(const Description& op, Planner& planner, TileShape tile, uint64_t radix) {
+  const DeviceInfo& device = planner.device();
+  const uint64_t other_bytes =
+      (radix + 3 * tile.group_size / planner.lanes()) * kWordBytes + kLineBytes;
+  const auto rows_within = [&](uint64_t bytes) {
+    return (bytes - std::min(other_bytes, bytes)) / (tile.group_size * item_bytes(op));
+  };
+  // One group's memory traffic overlaps the other's work, if there are tiles enough for two.
+  const uint64_t groups = op.usual.count > tile.size() * multiprocessors_of(device) ? 2 : 1;
+  const uint64_t preferred_rows =
+      std::max<uint64_t>(rows_within(device.limits.shared_bytes / groups), 1);
+  const uint32_t rounds = planner.option(
+      kRounds, static_cast<uint32_t>(divide_up(tile.items_per_thread, preferred_rows)));
+  const uint64_t rows = divide_up(tile.items_per_thread, rounds);
+  if (rows > rows_within(device.limits.shared_bytes))
+    throw Unsupported("a round of the tile does not fit in the device's shared memory");
+  planner.define("ROUND_ROWS", rows);
+}
+
 void plan_radix_sort(const Description& op, Planner& planner) {
   auto arguments = plan_keys(op, planner);
   const DeviceInfo& device = planner.device();
   const TunedKernel kernel =
       op.payload == Payload::kNone ? TunedKernel::kKeySort : TunedKernel::kPairSort;
   const RadixShape shape =
-      plan_radix_tile(op, planner, tuned_shape(kernel, device, op.usual.count, widest_bytes(op)));
+      plan_radix_tile(op, planner,
+                      tuned_shape(kernel, device, op.usual.count, std::bit_ceil(item_bytes(op)),
+                                  {.loops = op.count_on_device}));
   // Where atomics were served out of order, every tile would be done twice.
   planner.define("BY_BALLOTS", macro_flag(planner.option(
                                    kBallots, !device.is_software() &&
@@ -181,34 +201,32 @@ std::vector<Argument> SortPasses::all_arguments(std::vector<Argument> others) co
 RadixShape plan_radix_tile(const Description& op, Planner& planner, TileShape preferred) {
   constexpr uint32_t kMostBits = 8;
   constexpr uint32_t kFewestBits = 4;
+  constexpr uint64_t kMostRanks = 1 << 15;
   const uint64_t shared = planner.device().limits.shared_bytes;
   const uint64_t threads =
       std::max(planner.given()
                    .find(kGroupSize)
                    .value_or(std::min(preferred.group_size, planner.most_threads())),
                planner.lanes());
-  const auto bytes_with = [&](uint64_t items, uint32_t bits) {
-    const uint64_t subgroups = threads / planner.lanes();
-    return threads * (items * widest_bytes(op) + divide_up(items, 8) + kWordBytes) +
-           subgroups * ((kWordBytes << bits) + 3 * kWordBytes) + 2 * kLineBytes;
+  const auto counter_bytes = [&](uint32_t bits) {
+    return threads / planner.lanes() * (kWordBytes << bits);
   };
-  // A thread looks after each digit. The counters give way first, down to half the shared memory.
+  // A thread looks after each digit. The counters take at most half the shared memory.
   auto bits = static_cast<uint32_t>(std::min<uint64_t>(kMostBits, std::bit_width(threads) - 1));
-  while (bits > kFewestBits && bytes_with(0, bits) > shared / 2 + threads * 8) --bits;
+  while (bits > kFewestBits && counter_bytes(bits) > shared / 2) --bits;
   const uint32_t key_bits = op.end_bit - op.begin_bit;
   // Digits of equal width need no more passes, and have fewer counters.
   bits = planner.option(
       kDigitBits,
       std::max(static_cast<uint32_t>(divide_up(key_bits, divide_up(key_bits, bits))), kFewestBits));
-  while (preferred.items_per_thread > 4 && bytes_with(preferred.items_per_thread, bits) > shared)
-    preferred.items_per_thread -= 4;
 
   const uint64_t radix = uint64_t{1} << bits;
-  const TileShape tile =
-      plan_tile(planner, preferred, widest_bytes(op), (radix + 3) * kWordBytes, kWordBytes);
+  const TileShape tile = plan_tile(planner, preferred, 0, (radix + 3) * kWordBytes, kWordBytes);
   if (radix > tile.group_size)
     throw Unsupported("digits of {} bits need groups of {} threads", bits, radix);
+  if (tile.size() > kMostRanks) throw Unsupported("a tile has at most {} keys", kMostRanks);
   planner.define("DIGIT_BITS", bits);
+  plan_rounds(op, planner, tile, radix);
   return {tile, radix, divide_up(key_bits, bits)};
 }
 

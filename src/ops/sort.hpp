@@ -28,6 +28,14 @@ inline const Key<uint32_t> kDigitBits{{
     .tunings = wholes(6, 7, 8, 9),
 }};
 
+inline const Key<uint32_t> kRounds{{
+    .name = "rounds",
+    .help = "parts in which the radix sort takes a tile through shared memory",
+    .domain = Whole{.least = 1, .most = 64},
+    .samples = wholes(3),
+    .tunings = wholes(1, 2, 3, 4, 6),
+}};
+
 inline const Key<bool> kBallots{{
     .name = "ballots",
     .help =

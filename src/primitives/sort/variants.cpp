@@ -38,6 +38,7 @@ void plan_three_steps(const ProblemShape& shape, Planner& planner) {
   const auto common = plan_keys(op, planner);
   const RadixShape radix = plan_radix_tile(
       op, planner, planner.device().is_software() ? TileShape{64, 8} : TileShape{256, 16});
+  planner.define("BY_BALLOTS", 1);
   planner.define("ODD_LANES_FIRST", 0);
   const uint64_t tiles = std::max<uint64_t>(divide_up(op.most.count, radix.tile.size()), 1);
   Description scan{{.operation = Operation::kScan, .exclusive = true, .in_place = true}};
