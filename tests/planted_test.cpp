@@ -141,7 +141,7 @@ std::vector<PlantedFault> sort_faults() {
   const std::string reversed_tie = "mix(!is_less(own, probe), is_less(probe, own), is_later)";
   const std::string pairs = R"("payload": "u32", "keys": "few")";
   const std::string misordered = R"("merges": false, "odd_lanes_first": true)";
-  const std::string redo = "if (s_is_unstable) redo_tile(tile);";
+  const std::string check = "return ranks_are_stable();";
   return {
       {"SortIsNotStable", sort(pairs), tiles, tie, reversed_tie,
        "not stable: input [0-9]+ follows"},
@@ -159,10 +159,10 @@ std::vector<PlantedFault> sort_faults() {
        "(global_thread() >= input_size)", "(own == ~0u)", "zeros and NaNs"},
       {"SortLeavesAPayloadBehind", sort(pairs), tiles, "target_payload).at[first + rank]",
        "target_payload).at[index]", "whose payload is beside it"},
-      {"SortTrustsTheOrderOfAtomics", sort(misordered + R"(, "payload": "u32")"),
-       "sort/one_sweep.comp", redo, "", "target"},
-      {"SortOfKeysTrustsTheOrderOfAtomics", sort(misordered), "sort/one_sweep.comp", redo, "",
-       "target"},
+      {"SortTrustsTheOrderOfAtomics", sort(misordered + R"(, "payload": "u32")"), "sort/rank.glsl",
+       check, "return true;", "target"},
+      {"SortOfKeysTrustsTheOrderOfAtomics", sort(misordered), "sort/rank.glsl", check,
+       "return true;", "target"},
       {"SortMiscountsALateTile", sort(R"("merges": false, "withhold_every": 2)"),
        "sort/look_back.glsl", "uint row = 0; row < ROWS", "uint row = 1; row < ROWS", "target"},
       {"HistogramCountsAnInputPastTheLastBin",
@@ -176,16 +176,17 @@ std::vector<PlantedFault> sort_faults() {
 std::vector<PlantedFault> run_faults() {
   const std::string layout = R"("layout": {"counts": [3, 2500, 1], "rounds": 4})";
   const std::string kernel = "runs/single_pass.comp";
+  const std::string packing = "runs/packing.glsl";
   const std::string classic = workload_of("run-length", "flag-scan-scatter", layout);
   return {
       {"RunsDropACarry", workload_of("reduce-by-key", "single-pass", layout), kernel,
        "join_spans(before_tile, within_tile)",
        "join_spans(Span(before_tile.starts, 0), within_tile)", R"(target\[1\]: expected)"},
-      {"RunsMisplaceAStart", workload_of("run-length", "single-pass", layout), kernel,
-       "element_at(tile, place_of(row * CHUNK_SIZE))", "place_of(row * CHUNK_SIZE)",
+      {"RunsMisplaceAStart", workload_of("run-length", "single-pass", layout), packing,
+       "element_at(tile, place_of(row * CHUNK_SIZE + i))", "place_of(row * CHUNK_SIZE + i)",
        R"(run_starts\[2\]: expected 2503)"},
       {"RunsWritePastTheCapacity",
-       workload_of("run-length", "single-pass", layout + R"(, "capacity": 5)"), kernel,
+       workload_of("run-length", "single-pass", layout + R"(, "capacity": 5)"), packing,
        "run - 1 < args.capacity", "run - 1 <= args.capacity", "target: written past the end"},
       {"RunsCompareOnlyTheLowBits", classic, "runs/keys.glsl", ".at[index];",
        ".at[index] & 0xFFFFFF;", "expected"},

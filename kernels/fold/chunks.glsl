@@ -7,7 +7,8 @@
 #include "fold/fold.glsl"
 
 const uint CHUNK_SIZE = Chunk(0).length();
-const uint CHUNKS_PER_LINE = LINE_BYTES / 16;
+const int CHUNK_BYTES = int(CHUNK_SIZE) * VALUE_BYTES;  // 16 wherever chunks are stored
+const uint CHUNKS_PER_LINE = LINE_BYTES / CHUNK_BYTES;
 
 layout(buffer_reference, buffer_reference_align = 16) ONLY_READ buffer InChunks { Chunk at[]; };
 layout(buffer_reference, buffer_reference_align = 16) writeonly buffer OutChunks { Chunk at[]; };

@@ -14,5 +14,5 @@ void main() {
     if (bin < TALLY_BINS) tally(bin);
   }
   barrier();
-  flush_tally(args.target, TALLY_BINS);
+  flush_tally(args.target, TALLY_BINS, false);
 }

@@ -1,4 +1,4 @@
-// Adds to a zeroed histogram. Each group counts a window of the bins in shared memory. Where there
+// Adds to a zeroed histogram, or writes all of it (ONE_STREAM). Each group counts a window of the bins in shared memory. Where there
 // are several windows, adjacent groups read the same inputs at about the same time, so that most of
 // those reads hit the cache. Barriers part clearing, counting and flushing.
 #version 460
@@ -23,5 +23,5 @@ void main() {
   barrier();
   stream_keys(group_index() / WINDOWS, streams);
   barrier();
-  flush_tally(address_of(args.target, int(first_bin), 4), own_bins);
+  flush_tally(address_of(args.target, int(first_bin), 4), own_bins, ONE_STREAM != 0);
 }

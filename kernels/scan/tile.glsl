@@ -23,7 +23,7 @@ uint chunk_of(uint tile, uint row) {
 
 // A thread's rows lie at constant distances from whichever of them is lowest in memory.
 uvec2 lowest_row(uvec2 buffer_address, uint tile) {
-  return address_of(buffer_address, int(in_memory(chunk_of(tile, BACKWARD * (ROWS - 1)))), 16);
+  return address_of(buffer_address, int(in_memory(chunk_of(tile, BACKWARD * (ROWS - 1)))), CHUNK_BYTES);
 }
 
 uint above_lowest(uint row) { return (BACKWARD != 0 ? ROWS - 1 - row : row) * GB_LANES; }

@@ -59,9 +59,11 @@ ExpandShape plan_shape(const Description& op, Planner& planner) {
   const bool are_few = items <= few.group_size * few.size();
   const bool may_be_crowded = most_mean_count(op) > kWindowPairsPerItem;
   const bool one_pass = planner.option(kOnePass, are_few && !may_be_crowded);
-  const TileShape tile = plan_tile(
-      planner, one_pass ? few : tuned_shape(kernel, device, items, kWordBytes, most_mean_count(op)),
-      kWordBytes + kWindowPairsPerItem / 2, 5 * kWordBytes);
+  const TileShape tile = plan_tile(planner,
+                                   one_pass ? few
+                                            : tuned_shape(kernel, device, items, kWordBytes,
+                                                          {.mean_length = most_mean_count(op)}),
+                                   kWordBytes + kWindowPairsPerItem / 2, 5 * kWordBytes);
 
   ExpandShape shape{.tile_items = items_in_tile(items, tile.size(), tile.group_size),
                     .window = std::min(tile.size() * kWindowPairsPerItem, kLargestWindow),

@@ -16,13 +16,35 @@ uint64_t shared_words(const Planner& planner) {
   return planner.device().limits.shared_bytes / kWordBytes - kOtherWords;
 }
 
-void plan_cache(const Description& op, Planner& planner, TileShape tile,
-                std::vector<Argument> arguments) {
-  planner.define("SLOT_BITS", std::bit_width(shared_words(planner) / 2) - 1);
-  planner.dispatch({.label = "count",
-                    .source = "histogram/cached.comp",
-                    .groups = streaming_groups(op, planner, tile, kWordBytes, 1),
-                    .arguments = std::move(arguments)});
+// So few inputs that one group for each window reads them sooner than a pass could zero the bins.
+bool suits_one_stream(const Description& op, const DeviceInfo& device, uint64_t windows) {
+  constexpr uint64_t kFewInputs = 1 << 15;
+  const uint64_t few = device.is_software() ? kFewInputs / 32 : kFewInputs;
+  return op.usual.count <= few && op.most.count <= 8 * few && windows <= multiprocessors_of(device);
+}
+
+std::vector<Argument> plan_bins(const Description& op, Planner& planner) {
+  auto arguments = plan_operands(op, planner);
+  arguments.push_back({"bins", uint64_t{op.bins}});
+  return arguments;
+}
+
+TileShape plan_tally_tile(const Description& op, Planner& planner, TunedKernel kernel) {
+  return plan_tile(planner, tuned_shape(kernel, planner.device(), op.usual.count, kWordBytes), 0,
+                   0);
+}
+
+void plan_cache(const Description& op, Planner& planner) {
+  const TileShape tile = plan_tally_tile(op, planner, TunedKernel::kCachedTally);
+  auto arguments = plan_empty_histogram(op, planner);
+  // A group with few inputs would cache most of them, and so put off all its atomics until its end.
+  const uint64_t slots = std::min(tile.size() / 4, shared_words(planner) / 2);
+  planner.define("SLOT_BITS", std::bit_width(slots) - 1);
+  planner.dispatch(
+      {.label = "count",
+       .source = "histogram/cached.comp",
+       .groups = streaming_groups(op, planner, tile, kWordBytes, streams_for(planner, tile)),
+       .arguments = std::move(arguments)});
 }
 
 }  // namespace
@@ -36,39 +58,42 @@ void plan_tally(const Description& op, Planner& planner, uint64_t bins) {
   planner.define("COPIES", std::min(std::bit_floor(shared_words(planner) / bins), most_copies));
 }
 
-GroupCount streaming_groups(const Description& op, Planner& planner, TileShape tile,
-                            uint64_t key_bytes, uint64_t windows) {
-  planner.define("KEY_WORDS", key_bytes / kWordBytes);
-  // Each group ends by adding all its bins to the buffer, so there are no more than run at once.
+// Each group ends by adding all its bins to the buffer, so there are no more than run at once.
+uint32_t streams_for(const Planner& planner, TileShape tile, uint64_t windows) {
   const uint64_t resident = resident_groups(planner.device(), tile.group_size) / 2;
-  return striding_groups(op, planner, tile.size() * kWordBytes / key_bytes, 2,
-                         static_cast<uint32_t>(std::max<uint64_t>(resident / windows, 1)));
+  return static_cast<uint32_t>(std::max<uint64_t>(resident / windows, 1));
+}
+
+GroupCount streaming_groups(const Description& op, Planner& planner, TileShape tile,
+                            uint64_t key_bytes, uint32_t streams) {
+  planner.define("KEY_WORDS", key_bytes / kWordBytes);
+  return striding_groups(op, planner, tile.size() * kWordBytes / key_bytes, 2, streams);
 }
 
 std::vector<Argument> plan_empty_histogram(const Description& op, Planner& planner) {
-  auto arguments = plan_operands(op, planner);
-  arguments.push_back({"bins", uint64_t{op.bins}});
   planner.zero(std::array{std::pair(op.buffers.target, op.bins * kWordBytes)});
-  return arguments;
+  return plan_bins(op, planner);
 }
 
 void plan_histogram(const Description& op, Planner& planner) {
-  auto arguments = plan_empty_histogram(op, planner);
-  const TileShape tile = plan_tile(
-      planner, tuned_shape(TunedKernel::kTally, planner.device(), op.usual.count, kWordBytes), 0,
-      0);
   const uint64_t windows =
       divide_up(op.bins, planner.given().find(kWindowBins).value_or(shared_words(planner)));
+  const bool is_small = suits_one_stream(op, planner.device(), windows);
   // A window pays only if its group has more inputs to count than bins to clear.
   const bool is_sparse = windows > 1 && op.usual.count < 4 * uint64_t{op.bins};
-  if (planner.option(kCaches, windows > kMostWindows || is_sparse)) {
-    plan_cache(op, planner, tile, std::move(arguments));
+  if (planner.option(kCaches, !is_small && (windows > kMostWindows || is_sparse))) {
+    plan_cache(op, planner);
     return;
   }
   if (windows > 64 * kMostWindows) throw Unsupported("{} windows of bins are too many", windows);
+  const TileShape tile =
+      plan_tally_tile(op, planner, is_small ? TunedKernel::kLoneTally : TunedKernel::kTally);
   plan_tally(op, planner, divide_up(op.bins, windows));
   planner.define("WINDOWS", windows);
-  GroupCount groups = streaming_groups(op, planner, tile, kWordBytes, windows);
+  GroupCount groups = streaming_groups(op, planner, tile, kWordBytes,
+                                       is_small ? 1 : streams_for(planner, tile, windows));
+  planner.define("ONE_STREAM", macro_flag(groups.most == 1));
+  auto arguments = (groups.most == 1 ? plan_bins : plan_empty_histogram)(op, planner);
   // Every stream has a group for each window.
   groups = {.fixed = windows * groups.per_group,
             .per_input = windows,

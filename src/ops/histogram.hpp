@@ -22,9 +22,12 @@ inline const Key<uint32_t> kWindowBins{{
 // Defines the macros of kernels/histogram/tally.glsl for so many bins.
 void plan_tally(const Description& op, Planner& planner, uint64_t bins);
 
-// The groups of kernels/histogram/stream_keys.glsl, where so many sets of them run side by side.
+// How many groups should share the input, where so many sets of them run side by side.
+uint32_t streams_for(const Planner& planner, TileShape tile, uint64_t windows = 1);
+
+// The groups of kernels/histogram/stream_keys.glsl.
 GroupCount streaming_groups(const Description& op, Planner& planner, TileShape tile,
-                            uint64_t key_bytes, uint64_t windows);
+                            uint64_t key_bytes, uint32_t streams);
 
 // Zeroes the target, and returns the arguments of any kernel that adds to it.
 std::vector<Argument> plan_empty_histogram(const Description& op, Planner& planner);

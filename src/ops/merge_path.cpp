@@ -24,8 +24,8 @@ uint64_t path_steps(const Description& op, uint64_t end_steps) {
 TileShape plan_shape(const Description& op, Planner& planner, TunedKernel kernel,
                      uint64_t shared_per_item) {
   const uint64_t bytes = op.fold.bytes();
-  const TileShape preferred =
-      tuned_shape(kernel, planner.device(), path_steps(op, 1), bytes, mean_length(op));
+  const TileShape preferred = tuned_shape(kernel, planner.device(), path_steps(op, 1), bytes,
+                                          {.mean_length = mean_length(op)});
   return plan_tile(planner, preferred, shared_per_item, 3 * bytes + kWordBytes);
 }
 

@@ -1,5 +1,7 @@
 #include "ops/runs.hpp"
 
+#include <algorithm>
+
 #include "ops/scan.hpp"
 #include "ops/tiles.hpp"
 
@@ -17,19 +19,27 @@ std::vector<Argument> plan_runs(const Description& op, Planner& planner) {
   return arguments;
 }
 
-void plan_single_pass_runs(const Description& op, Planner& planner) {
-  plan_fold(planner, op.fold);
-  const bool folds = op.operation == Operation::kReduceByKey;
+void plan_single_pass_runs(const Description& given, Planner& planner) {
+  // A lane takes four adjacent elements even if they are wide, which halves the scans across lanes.
+  // Such a chunk is safe to read whole only where chunks count from the start of a cache line.
+  Description op = given;
   const uint64_t bytes = op.fold.bytes();
+  op.any_alignment = op.any_alignment || bytes > kWordBytes;
+  plan_fold(planner, op.fold);
+  planner.define("Chunk", glsl_type(op.fold.type, 4));
+  const bool folds = op.operation == Operation::kReduceByKey;
   const TileShape preferred =
       tuned_shape(folds ? TunedKernel::kReduceByKey : TunedKernel::kRunLength, planner.device(),
-                  op.usual.count, bytes);
-  const uint64_t chunk = kChunkBytes / bytes;
-  planner.define("KeyChunk", fmt::format("uvec{}", chunk));
+                  op.usual.count, bytes, {.loops = op.count_on_device});
+  // Several groups should fit in a multiprocessor's shared memory.
+  const uint64_t start_bytes = kWordBytes + bytes;
+  const uint64_t threads = planner.given().find(kGroupSize).value_or(preferred.group_size);
+  const uint64_t packed =
+      std::clamp<uint64_t>(planner.device().limits.shared_bytes / 4 / (threads * start_bytes), 1,
+                           planner.device().is_software() ? 2 : 8);
+  planner.define("PACKED_PER_THREAD", packed);
   const TileShape tile =
-      plan_tile(planner, preferred, 0, 3 * bytes + 4 * kWordBytes, chunk * (kWordBytes + bytes));
-  if (tile.items_per_thread > 32)
-    throw Unsupported("a thread marks the starts among at most 32 items");
+      plan_tile(planner, preferred, 0, 3 * bytes + 4 * kWordBytes, packed * start_bytes);
   planner.require_loop(planner.lanes() * uint64_t{tile.items_per_thread});
   // The end of the input has a place too.
   GroupCount tiles = aligned_tiles(op, tile.size());

@@ -14,7 +14,8 @@ bool is_tiny(const Description& op) {
   const auto are_few = [](const Sizes& sizes) {
     return sizes.segments <= kFewSegments && sizes.count <= kFewElements;
   };
-  return are_few(op.usual) && are_few(op.most) && op.usual.count <= 64 * op.usual.segments;
+  return are_few(op.usual) && are_few(op.most) &&
+         (!op.scans() || op.usual.count <= 64 * op.usual.segments);
 }
 
 // As kernels/segmented/marks.glsl and store_starts.comp have them.

@@ -9,12 +9,21 @@
 namespace gpubench {
 namespace {
 
+struct Condition {
+  double from_mean_length = 0;
+  uint64_t from_element_bytes = 0;
+  bool loops = false;
+};
+
+constexpr Condition kWide{.from_element_bytes = 8};
+constexpr Condition kLooping{.loops = true};
+
 struct TuningRow {
   TunedKernel kernel;
   DeviceFamily device;
-  uint64_t from_bytes;          // of input
-  TileShape shape;              // for 32-bit elements
-  double from_mean_length = 0;  // of the segments, or the most that the counts can have
+  uint64_t from_bytes;  // of input
+  TileShape shape;      // for 32-bit elements
+  Condition only{};
 };
 
 using enum TunedKernel;
@@ -42,7 +51,7 @@ constexpr auto kTuning = std::to_array<TuningRow>({
     {kExpand,          kNvidia,          0, { 256,  4}},
     {kOrderedExpand,   kNvidia,          0, { 256,  4}},
     {kOrderedExpand,   kNvidia,  16 * kMiB, { 512,  8}},
-    {kOrderedExpand,   kNvidia,  16 * kMiB, { 256,  4},  4},
+    {kOrderedExpand,   kNvidia,  16 * kMiB, { 256,  4}, {.from_mean_length = 4}},
     {kSegmentedReduce, kNvidia,          0, { 256, 16}},
     {kSegmentedReduce, kNvidia,  16 * kMiB, { 256, 28}},
     {kStreamedReduce,  kNvidia,          0, {  32, 16}},
@@ -53,22 +62,36 @@ constexpr auto kTuning = std::to_array<TuningRow>({
     {kSegmentedScan,   kNvidia,          0, { 256,  8}},
     {kSegmentedScan,   kNvidia,   4 * kMiB, { 256, 16}},
     {kSegmentedScan,   kNvidia,  32 * kMiB, { 128, 32}},
+    {kSegmentedScan,   kNvidia,  16 * kMiB, { 256, 48}, kWide},
     {kTally,           kNvidia,          0, { 512,  8}},
     {kTally,           kNvidia,  16 * kMiB, {1024, 16}},
-    // A sort with 32 keys a thread would put consecutive numbers all in one bank.
-    {kKeySort,         kNvidia,          0, { 256, 12}},
-    {kKeySort,         kNvidia,   4 * kMiB, { 256, 36}},
+    {kLoneTally,       kNvidia,          0, {1024, 16}},
+    {kCachedTally,     kNvidia,          0, { 256,  4}},
+    {kCachedTally,     kNvidia,  16 * kMiB, {1024, 16}},
+    // Two groups of 256 fit on a multiprocessor with up to 128 registers a thread. Groups of 512 are
+    // no quicker, and the driver often gives them more than the 64 at which two would fit.
+    {kKeySort,         kNvidia,          0, { 256,  8}},
+    {kKeySort,         kNvidia, 1200 * kKiB, { 256, 12}},
+    {kKeySort,         kNvidia, 3200 * kKiB, { 256, 32}},
     {kKeySort,         kOther,           0, { 256, 16}},
     {kKeySort,         kSoftware,        0, {  64,  8}},
-    {kPairSort,        kNvidia,          0, { 256, 12}},
-    {kPairSort,        kNvidia,   4 * kMiB, { 256, 36}},
-    {kPairSort,        kSoftware,        0, {  64,  8}},
+    {kPairSort,        kNvidia,          0, { 256, 16}},
+    {kPairSort,        kNvidia, 2400 * kKiB, { 256, 24}},
+    {kPairSort,        kNvidia, 6400 * kKiB, { 256, 64}},
+    {kPairSort,        kNvidia, 6400 * kKiB, { 256, 48}, kLooping},
+    {kPairSort,        kOther,           0, { 256, 24}},
+    {kPairSort,        kSoftware,        0, {  64, 16}},
     {kReduceByKey,     kNvidia,          0, { 256,  8}},
-    {kReduceByKey,     kNvidia,   4 * kMiB, { 512, 16}},
+    {kReduceByKey,     kNvidia,   2 * kMiB, { 256, 16}},
+    {kReduceByKey,     kNvidia,   8 * kMiB, { 256, 24}},
+    {kReduceByKey,     kNvidia,   8 * kMiB, { 256, 32}, kLooping},
     {kReduceByKey,     kSoftware,        0, {  64,  8}},
-    {kRunLength,       kSoftware,        0, {  64,  8}},
     {kRunLength,       kNvidia,          0, { 256,  8}},
+    {kRunLength,       kNvidia,   2 * kMiB, { 256, 16}},
     {kRunLength,       kNvidia,   4 * kMiB, { 256, 32}},
+    {kRunLength,       kNvidia,  12 * kMiB, { 512, 32}},
+    {kRunLength,       kNvidia,  12 * kMiB, { 256, 32}, kLooping},
+    {kRunLength,       kSoftware,        0, {  64,  8}},
 
     // Not timed. Each is about the largest tile with which AMD's compiler, for GCN, RDNA 2 and RDNA 3,
     // spills nothing at 32 or 64 lanes, and at 64 fits half the subgroups that a SIMD can hold.
@@ -93,19 +116,19 @@ constexpr TileShape kGpuShape{256, 12};
 // A software driver pays for each barrier by the thread, and compiles long kernels slowly.
 constexpr TileShape kSoftwareShape{64, 16};
 
-// A device that does not say is taken to be mid-sized.
+}  // namespace
+
 uint32_t multiprocessors_of(const DeviceInfo& device) {
   return device.limits.multiprocessors.value_or(48);
 }
 
-}  // namespace
-
 TileShape tuned_shape(TunedKernel kernel, const DeviceInfo& device, uint64_t size,
-                      uint64_t element_bytes, double mean_length) {
+                      uint64_t element_bytes, ShapeHints hints) {
   TileShape shape = device.is_software() ? kSoftwareShape : kGpuShape;
   for (const TuningRow& row : kTuning) {
     if (row.kernel == kernel && row.device == family_of(device) &&
-        size * element_bytes >= row.from_bytes && mean_length >= row.from_mean_length) {
+        size * element_bytes >= row.from_bytes && hints.mean_length >= row.only.from_mean_length &&
+        element_bytes >= row.only.from_element_bytes && (hints.loops || !row.only.loops)) {
       shape = row.shape;
     }
   }

@@ -39,7 +39,9 @@ enum class TunedKernel : uint8_t {
   kWalkedReduce,
   kKeySort,
   kPairSort,
-  kTally,  // a histogram, or the first pass of a radix sort
+  kTally,      // a histogram, or the first pass of a radix sort
+  kLoneTally,  // where one group reads the whole input
+  kCachedTally,
   kReduceByKey,
   kRunLength,
 };
@@ -57,14 +59,22 @@ struct TileShape {
   [[nodiscard]] uint64_t size() const { return uint64_t{group_size} * items_per_thread; }
 };
 
-// The default for so many elements, each of `element_bytes`, in segments of `mean_length`.
+struct ShapeHints {
+  double mean_length = 0;  // of the segments, or the most that the counts can have
+  bool loops = false;      // groups loop over tiles, which takes further registers
+};
+
+// The default for so many elements, each of `element_bytes`.
 TileShape tuned_shape(TunedKernel kernel, const DeviceInfo& device, uint64_t size,
-                      uint64_t element_bytes, double mean_length = 0);
+                      uint64_t element_bytes, ShapeHints hints = {});
 
 // Settles "group_size" and "items_per_thread" from `preferred`, defines their macros and notes the
 // tile's edges. The kernel needs at most so much shared memory for each item, subgroup and thread.
 TileShape plan_tile(Planner& planner, TileShape preferred, uint64_t shared_per_item,
                     uint64_t shared_per_subgroup, uint64_t shared_per_thread = 0);
+
+// A device that does not say is taken to be mid-sized.
+uint32_t multiprocessors_of(const DeviceInfo& device);
 
 // How many groups of kStreamedReduce's default shape the device runs at once.
 uint64_t resident_streams(const DeviceInfo& device);
