@@ -151,9 +151,9 @@ TEST_F(Sampling, SamplesThatAgreeToTheTimersStepAreNotNoisy) {
   measure.put("budget_ms", 0.0);
   device.stamp = [](uint64_t ticks) { return ticks / 32 * 32; };
   int runs = 0;
-  // One round of five is slow.
+  // One round of five is slow. It has three samples, each after 16 untimed runs.
   device.slowdown = [&](const std::string& label, double) {
-    return label == "a" && ++runs / 6 == 2 ? 1.1 : 1;
+    return label == "a" && ++runs / (3 * 17) == 2 ? 1.1 : 1;
   };
   const Timing timing = sample({4480}).front();
   EXPECT_GT(timing.summary.margin_ns(), 32);

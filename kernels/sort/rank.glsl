@@ -66,13 +66,26 @@ bool any_order_will_do(uint place) {
 #endif
 }
 
+// Returns whether all the subgroup's keys have one digit, and so are in order already.
+bool rank_as_they_are(uint place) {
+  const Key first = gb_read_lane(ordered(tile_keys[0]), 0);
+  Key differing = Key(0);
+  [[unroll]] for (uint row = 0; row < ROWS; ++row) differing |= ordered(tile_keys[row]) ^ first;
+  if (gb_any(digit_in(differing, place) != 0)) return false;
+  const uint digit = digit_in(first, place);
+  clear_counters();
+  [[unroll]] for (uint row = 0; row < ROWS; ++row) tile_tags[row] = (counter_of(digit) << 16) + row * GB_LANES + gb_lane();
+  if (gb_lane() == 0) s_words[counter_of(digit)] = ROWS * GB_LANES;
+  return true;
+}
+
 // Returns whether it succeeded.
 bool rank_by_atomics(uint place) {
   clear_counters();
   rank_by_atomic(0, place);
   // Atomics on one address take their turns, and then ballots are quicker.
-  const uint CROWD = max(GB_LANES / 4, 4);
-  if (gb_any((tile_tags[0] & 0xFFFF) >= CROWD)) return false;
+  const uint CROWD = max(GB_LANES / 4, 3);
+  if (gb_any((tile_tags[0] & 0xFFFF) >= CROWD)) return rank_as_they_are(place);
   [[unroll]] for (uint row = 1; row < ROWS; ++row) rank_by_atomic(row, place);
   if (any_order_will_do(place)) return true;
   return ranks_are_stable();

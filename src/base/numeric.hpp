@@ -12,7 +12,6 @@ inline constexpr uint64_t kGiB = 1024 * kMiB;
 inline constexpr uint64_t kWordBytes = 4;
 inline constexpr uint64_t kQuadBytes = 16;
 inline constexpr uint64_t kLineBytes = 128;  // of a GPU's cache
-inline constexpr uint64_t kChunkBytes = 16;  // that one load can bring
 inline constexpr double kNsPerMs = 1e6;
 inline constexpr double kNsPerSecond = 1e9;
 

@@ -11,10 +11,14 @@ namespace {
 constexpr size_t kFewestRounds = 5;
 constexpr size_t kRoundsToTrustInterval = 10;
 constexpr size_t kMostRounds = 1000;
+constexpr double kTinyRunNs = 15'000;
 constexpr double kLongRunNs = 0.3 * kNsPerMs;
 constexpr double kVeryLongRunNs = 2 * kNsPerMs;
 
-Length length_of(double run_ns) { return run_ns < kLongRunNs ? Length::kShort : Length::kLong; }
+Length length_of(double run_ns) {
+  if (run_ns < kTinyRunNs) return Length::kTiny;
+  return run_ns < kLongRunNs ? Length::kShort : Length::kLong;
+}
 
 // A batch's canaries take some 0.6 ms, which must not eat the budget of a kernel that varies.
 uint32_t runs_per_batch(double run_ns) {

@@ -95,7 +95,9 @@ Spans Stopwatch::sample(const CheckedJob& checked, Length length, bool stamp_pas
   Job& job = *checked.job;
   // A submission starts with empty instruction caches. An untimed run fills them, as repeated
   // launches do under any API, and makes the sample independent of whichever case ran before.
-  const bool primes = length == Length::kShort;
+  const bool primes = length != Length::kLong;
+  constexpr int kRunsToReachAll = 16;
+  const int untimed_runs = length == Length::kTiny ? kRunsToReachAll : 1;
   // The poison comes before whatever sets the cache state: the eviction, or the warming run.
   // A run in place uses up its input, so that is restored after the warming run too.
   const bool is_in_place = std::ranges::any_of(checked.poison, [](const Command& each) {
@@ -107,7 +109,7 @@ Spans Stopwatch::sample(const CheckedJob& checked, Length length, bool stamp_pas
       for (const Command& each : checked.poison) commands.push_back(writer_.rewrite(each));
     };
     if (cache_ == Cache::kWarm && primes) poison();
-    if (primes) record_untimed(commands, job);
+    for (int run = 0; primes && run < untimed_runs; ++run) record_untimed(commands, job);
     if (cache_ == Cache::kCold || is_in_place) poison();
     if (cache_ == Cache::kCold) record_untimed(commands, evict_);
     record_timed(commands, job, stamp_passes);

@@ -26,8 +26,9 @@ struct CheckedJob {
   std::function<bool()> is_right;  // after each timed run; unset for a job that has no answer
 };
 
-// Whether a run is so short that the state of the instruction caches shows in its time.
-enum class Length : uint8_t { kShort, kLong };
+// The state of the instruction caches shows in the time of all but a long run. A tiny one may be
+// over before it has reached every multiprocessor.
+enum class Length : uint8_t { kTiny, kShort, kLong };
 
 // Builds and submits the timed command sequences. One thread uses it at a time.
 class Stopwatch {

@@ -12,11 +12,6 @@ namespace {
 // A tile's loads start at a cache line, which may lie this many elements before its own.
 constexpr uint64_t kAlignment = 32;
 
-double mean_length(const Description& op) {
-  if (op.usual.segments == 0) return 0;
-  return static_cast<double>(op.usual.count) / static_cast<double>(op.usual.segments);
-}
-
 uint64_t path_steps(const Description& op, uint64_t end_steps) {
   return op.usual.count + op.usual.segments * end_steps;
 }
@@ -124,9 +119,16 @@ Tiling plan_walk_tiles(const Description& op, Planner& planner, std::vector<Argu
 
 }  // namespace
 
+double mean_length(const Description& op) {
+  if (op.usual.segments == 0) return 0;
+  return static_cast<double>(op.usual.count) / static_cast<double>(op.usual.segments);
+}
+
 // Of the lengths, a plan uses only their number and their total, which a caller always knows.
 Tiling plan_tiling(const Description& op, Planner& planner, std::vector<Argument>& arguments) {
-  const bool streams = planner.option(kStreams, mean_length(op) < kStreamedMeanLength);
+  const bool is_large =
+      planner.device().is_software() || path_steps(op, 1) * op.fold.bytes() >= kStreamedBytes;
+  const bool streams = planner.option(kStreams, is_large && mean_length(op) < kStreamedMeanLength);
   // A walking subgroup loops by itself, and its lanes part and meet again on the way.
   const bool reconverges =
       planner.lanes() == 1 || planner.device().features.contains(Feature::kReconvergence);

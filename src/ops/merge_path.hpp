@@ -52,4 +52,7 @@ struct Tiling {
 // Settles the kernel's options, defines its macros, and adds to its arguments.
 Tiling plan_tiling(const Description& op, Planner& planner, std::vector<Argument>& arguments);
 
+// Of the segments, at the usual sizes.
+double mean_length(const Description& op);
+
 }  // namespace gpubench

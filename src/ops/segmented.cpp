@@ -8,14 +8,21 @@ namespace gpubench {
 namespace {
 
 // So few that a group for each runs at once, and so short on average that each needs a step or two.
-bool is_tiny(const Description& op) {
-  constexpr uint64_t kFewSegments = 1024;
-  constexpr uint64_t kFewElements = 8192;
+bool suits_scan_per_segment(const Description& op) {
   const auto are_few = [](const Sizes& sizes) {
-    return sizes.segments <= kFewSegments && sizes.count <= kFewElements;
+    return sizes.segments <= 1024 && sizes.count <= 8192;
   };
-  return are_few(op.usual) && are_few(op.most) &&
-         (!op.scans() || op.usual.count <= 64 * op.usual.segments);
+  return are_few(op.usual) && are_few(op.most) && op.usual.count <= 64 * op.usual.segments;
+}
+
+// So few that a group for each runs at once, and so small that one group could soon read them all.
+bool suits_reduce_per_segment(const Description& op, const Planner& planner) {
+  constexpr uint64_t kMostPerThread = 256;
+  const uint64_t groups = resident_groups(planner.device(), std::max(planner.threads(), 64U));
+  const auto are_few = [&](const Sizes& sizes) {
+    return sizes.segments <= groups && sizes.count <= kMostPerThread * planner.threads();
+  };
+  return !planner.device().is_software() && are_few(op.usual) && are_few(op.most);
 }
 
 // As kernels/segmented/marks.glsl and store_starts.comp have them.
@@ -67,9 +74,9 @@ void plan_segmented_scan(const Description& op, Planner& planner) {
   auto arguments = plan_segments(op, planner);
   const uint64_t bytes = op.fold.bytes();
   const TileShape tile = plan_tile(
-      planner, tuned_shape(TunedKernel::kSegmentedScan, planner.device(), op.usual.count, bytes), 0,
+      planner, tuned_shape(TunedKernel::kSegmentedScan, planner.device(), op.usual.count, bytes, {.mean_length = mean_length(op)}), 0,
       3 * bytes + kWordBytes, kMarkBytesPerThread);
-  if (planner.option(kPerSegment, is_tiny(op))) {
+  if (planner.option(kPerSegment, suits_scan_per_segment(op))) {
     dispatch_per_segment(planner, op.most.count, arguments);
     return;
   }
@@ -99,7 +106,7 @@ void plan_segmented_scan(const Description& op, Planner& planner) {
 void plan_segmented_reduce(const Description& op, Planner& planner) {
   auto arguments = plan_segments(op, planner);
   const Tiling tiling = plan_tiling(op, planner, arguments);
-  if (planner.option(kPerSegment, is_tiny(op))) {
+  if (planner.option(kPerSegment, suits_reduce_per_segment(op, planner))) {
     dispatch_per_segment(planner, op.most.count, arguments);
     return;
   }

@@ -46,8 +46,9 @@ enum class TunedKernel : uint8_t {
   kRunLength,
 };
 
-// Below this mean length, segments are reduced by kStreamedReduce.
+// Below this mean length, and from so many bytes, segments are reduced by kStreamedReduce.
 constexpr double kStreamedMeanLength = 12;
+constexpr uint64_t kStreamedBytes = 2 * kMiB;
 // From this one on, and from so many bytes, by kWalkedReduce.
 constexpr double kWalkedMeanLength = 256;
 constexpr uint64_t kWalkedBytes = 24 * kMiB;

@@ -143,6 +143,7 @@ GB_TYPE GB_FN(walk_back)(uint run, int stop, inout uint unread) {
     GB_TYPE value;
     const uint state = GB_FN(read_slot)(max(tile, stop), run, value);
 
+    // One ballot of both conditions takes more registers on NVIDIA.
     const int missing = gb_ballot_highest(gb_ballot(state == GB_SLOT_MISSING) | gb_ballot(tile < stop));
     const int known = gb_ballot_highest(gb_ballot(state == GB_SLOT_PREFIX));
     const bool complete = known > missing;
