@@ -75,9 +75,9 @@ TEST(Sort, RefusesBitsAndKeysThatDoNotGoTogether) {
 TEST(Histogram, IsRightInOneWindowInSeveralAndWithACache) {
   expect_right(Sandbox(), R"({"primitive": "histogram", "size": 9001, "bins": 777, "offset": 3,
       "keys": ["sorted", "low-entropy"],
-      "variants": [{"variant": "windowed", "window_bins": [100, 777]}, {"variant": "windowed", "caches": true}]},
+      "variants": [{"variant": "windowed", "window_bins": [100, 777]}, {"variant": "windowed", "caches": true, "parts": [1, 3]}]},
      {"primitive": "histogram", "size": 9001, "bins": "2^20", "variants": "windowed"})",
-               7);
+               9);
 }
 
 TEST(Pipelines, SplattingAgreesTwoWays) {

@@ -28,7 +28,8 @@ bool counts_in_cache(uint multiplier) {
 
 // A bin has two slots to try. With one, two frequent bins would often want the same.
 void flush_run() {
-  if (run_bin < args.bins && !counts_in_cache(0x9E3779B1u) && !counts_in_cache(0xB504F333u)) {
+  const bool is_own = run_bin - args.first_bin < args.end_bin - args.first_bin;
+  if (is_own && !counts_in_cache(0x9E3779B1u) && !counts_in_cache(0xB504F333u)) {
     atomicAdd(Words(args.target).at[run_bin], run_length);
   }
 }

@@ -19,8 +19,9 @@ uint64_t shared_words(const Planner& planner) {
 // So few inputs that one group for each window reads them sooner than a pass could zero the bins.
 bool suits_one_stream(const Description& op, const DeviceInfo& device, uint64_t windows) {
   constexpr uint64_t kFewInputs = 1 << 15;
+  constexpr uint64_t kFewWindows = 64;
   const uint64_t few = device.is_software() ? kFewInputs / 32 : kFewInputs;
-  return op.usual.count <= few && op.most.count <= 8 * few && windows <= multiprocessors_of(device);
+  return op.usual.count <= few && op.most.count < 4 * few && windows <= kFewWindows;
 }
 
 std::vector<Argument> plan_bins(const Description& op, Planner& planner) {
@@ -34,17 +35,33 @@ TileShape plan_tally_tile(const Description& op, Planner& planner, TunedKernel k
                    0);
 }
 
+// Atomics are half as quick again while their bins stay in the device's cache. Each part of the
+// bins reads the input again, which more than a few would not repay.
+uint32_t preferred_parts(const Description& op) {
+  constexpr uint64_t kCachedBins = 10 * kMiB / kWordBytes;
+  constexpr uint64_t kMostParts = 3;
+  if (op.usual.count < 2 * uint64_t{op.bins}) return 1;
+  return static_cast<uint32_t>(std::min(divide_up(op.bins, kCachedBins), kMostParts));
+}
+
 void plan_cache(const Description& op, Planner& planner) {
   const TileShape tile = plan_tally_tile(op, planner, TunedKernel::kCachedTally);
   auto arguments = plan_empty_histogram(op, planner);
   // A group with few inputs would cache most of them, and so put off all its atomics until its end.
   const uint64_t slots = std::min(tile.size() / 4, shared_words(planner) / 2);
   planner.define("SLOT_BITS", std::bit_width(slots) - 1);
-  planner.dispatch(
-      {.label = "count",
-       .source = "histogram/cached.comp",
-       .groups = streaming_groups(op, planner, tile, kWordBytes, streams_for(planner, tile)),
-       .arguments = std::move(arguments)});
+  const GroupCount groups =
+      streaming_groups(op, planner, tile, kWordBytes, streams_for(planner, tile));
+  const uint64_t parts = planner.option(kParts, preferred_parts(op));
+  for (uint64_t part = 0; part < parts; ++part) {
+    PassSpec pass{.label = "count",
+                  .source = "histogram/cached.comp",
+                  .groups = groups,
+                  .arguments = arguments};
+    pass.arguments.insert(pass.arguments.end(), {{"first_bin", op.bins * part / parts},
+                                                 {"end_bin", op.bins * (part + 1) / parts}});
+    planner.dispatch(std::move(pass));
+  }
 }
 
 }  // namespace
@@ -92,8 +109,9 @@ void plan_histogram(const Description& op, Planner& planner) {
   planner.define("WINDOWS", windows);
   GroupCount groups = streaming_groups(op, planner, tile, kWordBytes,
                                        is_small ? 1 : streams_for(planner, tile, windows));
-  planner.define("ONE_STREAM", macro_flag(groups.most == 1));
-  auto arguments = (groups.most == 1 ? plan_bins : plan_empty_histogram)(op, planner);
+  const bool is_one_stream = is_small && groups.most == 1;
+  planner.define("ONE_STREAM", macro_flag(is_one_stream));
+  auto arguments = (is_one_stream ? plan_bins : plan_empty_histogram)(op, planner);
   // Every stream has a group for each window.
   groups = {.fixed = windows * groups.per_group,
             .per_input = windows,

@@ -12,6 +12,14 @@ inline const Key<bool> kCaches{{
     .tunings = {false, true},
 }};
 
+inline const Key<uint32_t> kParts{{
+    .name = "parts",
+    .help = "with caches: passes over the input, each of which counts a part of the bins",
+    .domain = Whole{.least = 1, .most = 16},
+    .samples = wholes(3),
+    .tunings = wholes(1, 2, 4, 8),
+}};
+
 inline const Key<uint32_t> kWindowBins{{
     .name = "window_bins",
     .help = "without caches: the most bins that a group counts; other groups read the input again",

@@ -38,7 +38,8 @@ OperationEntry entry_of(Operation operation) {
                &kLoopingGroups}};
     case Operation::kHistogram:
       return {plan_histogram,
-              {&kGroupSize, &kItemsPerThread, &kCaches, &kWindowBins, &kMaxGroups, &kMaxGroupsX},
+              {&kGroupSize, &kItemsPerThread, &kCaches, &kParts, &kWindowBins, &kMaxGroups,
+               &kMaxGroupsX},
               false};
     case Operation::kReduceByKey:
     case Operation::kRunLength:

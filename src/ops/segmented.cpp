@@ -17,10 +17,11 @@ bool suits_scan_per_segment(const Description& op) {
 
 // So few that a group for each runs at once, and so small that one group could soon read them all.
 bool suits_reduce_per_segment(const Description& op, const Planner& planner) {
-  constexpr uint64_t kMostPerThread = 256;
-  const uint64_t groups = resident_groups(planner.device(), std::max(planner.threads(), 64U));
+  constexpr uint64_t kThreadsAtOnce = 1 << 18;
+  const uint64_t groups = kThreadsAtOnce / std::max(planner.threads(), 64U);
+  const uint64_t elements = 256 * uint64_t{std::min(planner.threads(), 256U)};
   const auto are_few = [&](const Sizes& sizes) {
-    return sizes.segments <= groups && sizes.count <= kMostPerThread * planner.threads();
+    return sizes.segments <= groups && sizes.count <= elements;
   };
   return !planner.device().is_software() && are_few(op.usual) && are_few(op.most);
 }
@@ -73,9 +74,11 @@ void dispatch_per_segment(Planner& planner, uint64_t longest, std::vector<Argume
 void plan_segmented_scan(const Description& op, Planner& planner) {
   auto arguments = plan_segments(op, planner);
   const uint64_t bytes = op.fold.bytes();
-  const TileShape tile = plan_tile(
-      planner, tuned_shape(TunedKernel::kSegmentedScan, planner.device(), op.usual.count, bytes, {.mean_length = mean_length(op)}), 0,
-      3 * bytes + kWordBytes, kMarkBytesPerThread);
+  const TileShape tile =
+      plan_tile(planner,
+                tuned_shape(TunedKernel::kSegmentedScan, planner.device(), op.usual.count, bytes,
+                            {.mean_length = mean_length(op)}),
+                0, 3 * bytes + kWordBytes, kMarkBytesPerThread);
   if (planner.option(kPerSegment, suits_scan_per_segment(op))) {
     dispatch_per_segment(planner, op.most.count, arguments);
     return;

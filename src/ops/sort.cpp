@@ -91,7 +91,8 @@ void plan_rounds(const Description& op, Planner& planner, TileShape tile, uint64
     return (bytes - std::min(other_bytes, bytes)) / (tile.group_size * item_bytes(op));
   };
   // One group's memory traffic overlaps the other's work, if there are tiles enough for two.
-  const uint64_t groups = op.usual.count > tile.size() * multiprocessors_of(device) ? 2 : 1;
+  constexpr uint64_t kFewTiles = 128;
+  const uint64_t groups = op.usual.count > tile.size() * kFewTiles ? 2 : 1;
   const uint64_t preferred_rows =
       std::max<uint64_t>(rows_within(device.limits.shared_bytes / groups), 1);
   const uint32_t rounds = planner.option(
@@ -146,6 +147,12 @@ void plan_radix_sort(const Description& op, Planner& planner) {
 
 }  // namespace
 
+std::vector<Argument> counted_bit_arguments(const Description& op) {
+  return {{"begin_bit", uint64_t{op.begin_bit}},
+          {"low_mask", op.counted_bits() & UINT32_MAX},
+          {"high_mask", op.counted_bits() >> 32}};
+}
+
 std::vector<Argument> plan_keys(const Description& op, Planner& planner) {
   const auto define_words = [&](const std::string& type, const std::string& count, uint64_t bytes) {
     planner.define(type, bytes > kWordBytes ? "uvec2" : "uint");
@@ -158,9 +165,7 @@ std::vector<Argument> plan_keys(const Description& op, Planner& planner) {
   planner.define("DESCENDING", macro_flag(op.descending));
   planner.define("WHOLE_KEYS", macro_flag(op.sorts_whole_keys()));
   auto arguments = plan_sizes(op, planner);
-  arguments.insert(arguments.end(), {{"begin_bit", uint64_t{op.begin_bit}},
-                                     {"low_mask", op.counted_bits() & UINT32_MAX},
-                                     {"high_mask", op.counted_bits() >> 32}});
+  std::ranges::move(counted_bit_arguments(op), std::back_inserter(arguments));
   return arguments;
 }
 

@@ -57,6 +57,9 @@ struct SortArrays {
   BufferId payloads;
 };
 
+// The first bit by which keys are compared, and a mask of all those bits in two words.
+std::vector<Argument> counted_bit_arguments(const Description& op);
+
 // Defines the macros of kernels/sort/keys.glsl. Returns its arguments but for the arrays.
 std::vector<Argument> plan_keys(const Description& op, Planner& planner);
 
@@ -87,7 +90,8 @@ struct RadixShape {
   uint64_t places = 0;  // the digits of a key
 };
 
-// Settles the options of kernels/sort/rank.glsl within the shared memory, and defines its macros.
+// Settles the options of kernels/sort/scatter.glsl within the shared memory, and defines its
+// macros.
 RadixShape plan_radix_tile(const Description& op, Planner& planner, TileShape preferred);
 
 void plan_sort(const Description& op, Planner& planner);

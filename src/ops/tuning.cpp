@@ -119,11 +119,12 @@ constexpr TileShape kGpuShape{256, 12};
 // A software driver pays for each barrier by the thread, and compiles long kernels slowly.
 constexpr TileShape kSoftwareShape{64, 16};
 
-}  // namespace
-
+// A device that does not say is taken to be mid-sized.
 uint32_t multiprocessors_of(const DeviceInfo& device) {
   return device.limits.multiprocessors.value_or(48);
 }
+
+}  // namespace
 
 TileShape tuned_shape(TunedKernel kernel, const DeviceInfo& device, uint64_t size,
                       uint64_t element_bytes, ShapeHints hints) {

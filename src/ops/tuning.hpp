@@ -74,9 +74,6 @@ TileShape tuned_shape(TunedKernel kernel, const DeviceInfo& device, uint64_t siz
 TileShape plan_tile(Planner& planner, TileShape preferred, uint64_t shared_per_item,
                     uint64_t shared_per_subgroup, uint64_t shared_per_thread = 0);
 
-// A device that does not say is taken to be mid-sized.
-uint32_t multiprocessors_of(const DeviceInfo& device);
-
 // How many groups of kStreamedReduce's default shape the device runs at once.
 uint64_t resident_streams(const DeviceInfo& device);
 

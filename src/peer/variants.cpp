@@ -1,6 +1,7 @@
 #include "peer/variants.hpp"
 
 #include "base/numeric.hpp"
+#include "ops/sort.hpp"
 
 namespace gpubench {
 namespace {
@@ -115,10 +116,8 @@ WayPlan sort_by(const std::string& call) {
     auto arguments = fold_arguments(op);
     arguments.insert(arguments.end(), {{"payload_bytes", op.payload_bytes()},
                                        {"descending", static_cast<uint64_t>(op.descending)},
-                                       {"begin_bit", uint64_t{op.begin_bit}},
-                                       {"end_bit", uint64_t{op.end_bit}},
-                                       {"low_mask", op.counted_bits() & UINT32_MAX},
-                                       {"high_mask", op.counted_bits() >> 32}});
+                                       {"end_bit", uint64_t{op.end_bit}}});
+    std::ranges::move(counted_bit_arguments(op), std::back_inserter(arguments));
     if (op.payload != Payload::kNone)
       arguments.insert(arguments.end(), {{"payload", op.buffers.payload},
                                          {"target_payload", op.buffers.target_payload}});
