@@ -16,6 +16,7 @@ struct Condition {
 };
 
 constexpr Condition kWide{.from_element_bytes = 8};
+constexpr Condition kWiderPair{.from_element_bytes = 16};
 constexpr Condition kLooping{.loops = true};
 
 struct TuningRow {
@@ -80,6 +81,8 @@ constexpr auto kTuning = std::to_array<TuningRow>({
     {kPairSort,        kNvidia,          0, { 256, 16}},
     {kPairSort,        kNvidia, 2400 * kKiB, { 256, 24}},
     {kPairSort,        kNvidia, 6400 * kKiB, { 256, 64}},
+    {kPairSort,        kNvidia, 6400 * kKiB, { 256, 48}, kWiderPair},
+    {kPairSort,        kNvidia,  12 * kMiB, { 256, 64}},
     {kPairSort,        kNvidia, 6400 * kKiB, { 256, 48}, kLooping},
     {kPairSort,        kOther,           0, { 256, 24}},
     {kPairSort,        kSoftware,        0, {  64, 16}},
