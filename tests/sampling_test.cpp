@@ -235,8 +235,23 @@ TEST(CheckedSampling, AKernelPoisonsSmallOutputs) {
   const CheckedJob checked{
       &job, {command::Fill{word}, command::Copy{word, word}, command::Fill{word.part(0, kGiB)}}};
   ASSERT_TRUE(stopwatch.time(checked, 1, Length::kShort));
-  EXPECT_THAT(device.submissions, testing::Contains(std::vector<std::string>{
-                                      "|", "a", "write", "write", "stream", "|", "a", "|"}));
+  EXPECT_THAT(device.submissions,
+              testing::Contains(std::vector<std::string>{"|", "write", "write", "a", "write",
+                                                         "write", "stream", "|", "a", "|"}));
+}
+
+TEST(CheckedSampling, AnInputThatIsUsedUpIsRestoredBeforeEachOfATinyCasesRuns) {
+  ScriptedDevice device;
+  Stopwatch stopwatch(
+      device, MeasurePolicy(resolve_measure(Settings().put("cache", "warm"), device.info())));
+  Job job = device.job("a", 4000);
+  const auto buffer = device.allocate(kWordBytes);
+  const Slice word{buffer.get(), 0, kWordBytes};
+  ASSERT_TRUE(stopwatch.time({&job, {command::Copy{word, word}}}, 1, Length::kTiny));
+  std::vector<std::string> sample{"|"};
+  for (int run = 0; run < 16; ++run) sample.insert(sample.end(), {"write", "a"});
+  sample.insert(sample.end(), {"write", "|", "a", "|"});
+  EXPECT_THAT(device.submissions, testing::Contains(sample));
 }
 
 TEST_F(Sampling, ASlowRunHasASubmissionToItself) {

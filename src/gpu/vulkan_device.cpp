@@ -15,7 +15,7 @@ namespace gpubench {
 namespace {
 
 vk::raii::DescriptorPool make_descriptor_pool(const vk::raii::Device& device) {
-  // A submission holds at most two runs of a plan.
+  // A submission holds a timed run, and untimed ones of as many passes in all as that may have.
   constexpr uint32_t kPasses = 2 * kMostPasses;
   std::vector<vk::DescriptorPoolSize> sizes;
   sizes.reserve(kDescriptorTypes.size());

@@ -31,6 +31,14 @@ std::vector<GuardedBuffer> eviction_buffer(Device& device, uint64_t bytes) {
   return buffers;
 }
 
+// Together they have no more passes than one run may.
+uint64_t priming_runs(const Plan& plan, Length length) {
+  constexpr uint64_t kRunsToReachAll = 16;
+  if (length != Length::kTiny) return length == Length::kShort ? 1 : 0;
+  return std::clamp<uint64_t>(kMostPasses / std::max<size_t>(plan.passes.size(), 1), 1,
+                              kRunsToReachAll);
+}
+
 void record_untimed(Commands& commands, Job& job) {
   job.record(commands);
   commands.emplace_back(command::Barrier::kEverything);
@@ -95,21 +103,21 @@ Spans Stopwatch::sample(const CheckedJob& checked, Length length, bool stamp_pas
   Job& job = *checked.job;
   // A submission starts with empty instruction caches. An untimed run fills them, as repeated
   // launches do under any API, and makes the sample independent of whichever case ran before.
-  const bool primes = length != Length::kLong;
-  constexpr int kRunsToReachAll = 16;
-  const int untimed_runs = length == Length::kTiny ? kRunsToReachAll : 1;
+  const uint64_t primings = priming_runs(job.plan(), length);
   // The poison comes before whatever sets the cache state: the eviction, or the warming run.
-  // A run in place uses up its input, so that is restored after the warming run too.
+  // A run in place uses up its input, so that is restored before every run.
   const bool is_in_place = std::ranges::any_of(checked.poison, [](const Command& each) {
     return std::holds_alternative<command::Copy>(each);
   });
-  if (cache_ == Cache::kWarm && !primes) job.run(checked.poison);
+  if (cache_ == Cache::kWarm && primings == 0) job.run(checked.poison);
   return submit([&](Commands& commands) {
     const auto poison = [&] {
       for (const Command& each : checked.poison) commands.push_back(writer_.rewrite(each));
     };
-    if (cache_ == Cache::kWarm && primes) poison();
-    for (int run = 0; primes && run < untimed_runs; ++run) record_untimed(commands, job);
+    for (uint64_t run = 0; run < primings; ++run) {
+      if (is_in_place || (cache_ == Cache::kWarm && run == 0)) poison();
+      record_untimed(commands, job);
+    }
     if (cache_ == Cache::kCold || is_in_place) poison();
     if (cache_ == Cache::kCold) record_untimed(commands, evict_);
     record_timed(commands, job, stamp_passes);
