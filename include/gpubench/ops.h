@@ -125,7 +125,7 @@ typedef enum GbFlagBits {
   GB_VARYING = 1 << 5,
   /* "count": "device". Counts are read from buffers when the operation runs. */
   GB_COUNT_ON_DEVICE = 1 << 6,
-  /* "offset": 1. Source and target may start at any element. Otherwise they need 16 bytes. */
+  /* "offset": 1. Source, target and keys may start at any element. Otherwise they need 16 bytes. */
   GB_ANY_ALIGNMENT = 1 << 7,
   /* "in_place": true. The target of a scan may be its source. */
   GB_IN_PLACE = 1 << 8,

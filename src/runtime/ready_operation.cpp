@@ -60,6 +60,8 @@ ReadyOperation::ReadyOperation(const GbDevice& device, const GbKernels& kernels,
 uint64_t ReadyOperation::alignment_of(BufferId operand) const {
   if (operand == op_.buffers.payload || operand == op_.buffers.target_payload)
     return op_.payload_bytes();
+  if (op_.operation == Operation::kReduceByKey && operand == op_.buffers.keys && !op_.any_alignment)
+    return kQuadBytes;
   const bool is_source = operand == op_.buffers.source;
   if (!is_source && operand != op_.buffers.target) return kWordBytes;
   if (is_source && op_.by_flags && op_.emits_indices) return 0;

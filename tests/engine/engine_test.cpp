@@ -371,4 +371,19 @@ TEST_F(Engine, RecordingSaysWhatIsWrong) {
   gb_destroy(scan);
 }
 
+TEST_F(Engine, KeysAreAsAlignedAsTheirValues) {
+  const GbDescription aligned{.primitive = GB_REDUCE_BY_KEY, .max_count = 100, .capacity = 100};
+  GbOperation* runs = nullptr;
+  ASSERT_EQ(gb_create(&gpu.handles, &test_kernels, &aligned, &runs, &error), GB_SUCCESS)
+      << error.message;
+  gpu_begin(&gpu);
+  GbArguments arguments{};
+  arguments.source = arguments.scratch = arguments.total = arguments.run_keys = gpu.address;
+  arguments.target = gpu.address + 512;
+  arguments.keys = gpu.address + 4;
+  EXPECT_EQ(gb_record(runs, gpu.commands, &arguments, &error), GB_ERROR_INVALID_ARGUMENT);
+  EXPECT_THAT(error.message, HasSubstr("keys must be a multiple of 16"));
+  gb_destroy(runs);
+}
+
 }  // namespace
