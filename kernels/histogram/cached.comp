@@ -1,6 +1,7 @@
-// Adds to a zeroed histogram of too many bins for shared memory. The first bins that a group meets
-// claim the slots of a cache, and the others get atomics on the buffer. A frequent bin is likely to be
-// among the first, so few atomics meet at one address. Barriers part clearing, counting and flushing.
+// Adds to a zeroed histogram of too many bins for shared memory, from args.first_bin to args.end_bin.
+// The first bins that a group meets claim the slots of a cache, and the others get atomics on the
+// buffer. A frequent bin is likely to be among the first, so few atomics meet at one address.
+// Barriers part clearing, counting and flushing.
 #version 460
 #extension GL_KHR_memory_scope_semantics : require
 #include "dispatch/kernel.glsl"

@@ -78,10 +78,13 @@ void run_tile(uint index) {
   if (is_last && gb_thread() == 0) Words(args.total).at[0] = runs;
   const Span before = join_spans(before_tile, within_tile);
   VALUE open = FOLDS != 0 ? before.tail : VALUE(element_at(index, subgroup_place())) - before.tail;
-  for (uint first = 0; first < own.starts; first += ROUND_SIZE) {
-    if (first > 0) pack_round(index, first);
+  // Some devices bring lanes together again only in a loop that the whole group takes alike.
+  const uint end = RECONVERGES != 0 ? own.starts : min(whole.starts, ROWS * ROW_SIZE);
+  for (uint first = 0; first < end; first += ROUND_SIZE) {
+    const uint count = clamp(int(own.starts - first), 0, int(ROUND_SIZE));
+    if (first > 0 && count > 0) pack_round(index, first);
     gb_subgroup_barrier();
-    write_round(min(own.starts - first, ROUND_SIZE), before.starts + first, min(runs, args.capacity), open);
+    write_round(count, before.starts + first, min(runs, args.capacity), open);
     gb_subgroup_barrier();
   }
 }

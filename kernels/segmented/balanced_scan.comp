@@ -37,7 +37,7 @@ VALUE result_of(VALUE reaching, VALUE leaving, bool starts) {
   return EXCLUSIVE != 0 ? mix(reaching, fold_identity(), starts) : leaving;
 }
 
-Chunk finish_row(uint row, inout VALUE carry) { return carried_row(row, carry, false); }
+Chunk finish_row(uint row, inout VALUE carry) { return carried_row(row, carry); }
 
 uint tile_begin;
 

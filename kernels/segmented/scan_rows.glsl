@@ -35,14 +35,13 @@ Tail scan_rows() {
   return scanned;
 }
 
-// A row's results, with `carry` joined to those before the subgroup's first start, and perhaps to
-// that one too.
-Chunk carried_row(uint row, VALUE carry, bool reaches_start) {
+// A row's results, with `carry` joined to those before the subgroup's first start.
+Chunk carried_row(uint row, VALUE carry) {
   Chunk results = tile_rows[row];
   if (row < open_rows) {
-    const uint closed = starts_in(row) << uint(reaches_start);
+    const uint starts = starts_in(row);
     [[unroll]] for (uint i = 0; i < CHUNK_SIZE; ++i) {
-      results[i] = mix(results[i], fold_combine(carry, results[i]), (closed & (2u << i) - 1) == 0);
+      results[i] = mix(results[i], fold_combine(carry, results[i]), (starts & (2u << i) - 1) == 0);
     }
   }
   return results;

@@ -10,8 +10,14 @@
 
 shared uint s_agreed_places;
 
+// The bins of a digit's places are adjacent. Lanes that share a copy of them start at different places,
+// and so in different banks. That would make the digits of a wide key too slow to find.
 void take_key(Key key) {
-  [[unroll]] for (uint place = 0; place < PLACES; ++place) tally(place * RADIX + digit_of(key, place));
+  const uint first_place = KEY_WORDS == 1 ? gb_thread() / COPIES : 0;
+  [[unroll]] for (uint i = 0; i < PLACES; ++i) {
+    const uint place = (first_place + i) % PLACES;
+    tally(digit_of(key, place) * PLACES + place);
+  }
 }
 
 void hand_on_counts() {
@@ -25,8 +31,9 @@ void hand_on_counts() {
   [[unroll]] for (uint turn = 0; turn < TURNS; ++turn) {
     const uint bin = turn * GROUP_SIZE + gb_thread();
     if (bin < TALLY_BINS) {
-      Words(args.digit_counts).at[bin] = counts[turn];
-      if (counts[turn] == input_size) atomicOr(s_agreed_places, 1u << bin / RADIX);
+      const uint place = bin % PLACES;
+      Words(args.digit_counts).at[place * RADIX + bin / PLACES] = counts[turn];
+      if (counts[turn] == input_size) atomicOr(s_agreed_places, 1u << place);
     }
   }
   barrier();

@@ -2,6 +2,7 @@
 //
 // An atomic for each key is the quickest way, but Vulkan does not say in which order a subgroup's
 // atomics are served. So the subgroup checks its ranks, and if they are not stable, uses ballots.
+// Subgroups choose for themselves, but their lanes never part, since they might not meet again.
 #include "sort/tile.glsl"
 
 // For each key: the index of its counter, above its rank among the subgroup's keys with that digit.
@@ -21,12 +22,11 @@ void rank_by_ballots(uint place) {
       const bool is_set = (digit & 1u << bit) != 0;
       peers &= gb_ballot(is_set) ^ uvec4(mix(~0u, 0u, is_set));
     }
-    const uint below = gb_ballot_count_below(peers);
     const uint first = s_words[counter_of(digit)];
     gb_subgroup_barrier();
-    if (below == 0) s_words[counter_of(digit)] = first + gb_ballot_count(peers);
+    set_counter(digit, first + gb_ballot_count(peers));
     gb_subgroup_barrier();
-    tile_tags[row] = first + below;
+    tile_tags[row] = first + gb_ballot_count_below(peers);
   }
 }
 
@@ -74,8 +74,10 @@ bool rank_as_they_are(uint place) {
   if (gb_any(digit_in(differing, place) != 0)) return false;
   const uint digit = digit_in(first, place);
   clear_counters();
-  [[unroll]] for (uint row = 0; row < ROWS; ++row) tile_tags[row] = (counter_of(digit) << 16) + row * GB_LANES + gb_lane();
-  if (gb_lane() == 0) s_words[counter_of(digit)] = ROWS * GB_LANES;
+  set_counter(digit, ROWS * GB_LANES);
+  [[unroll]] for (uint row = 0; row < ROWS; ++row) {
+    tile_tags[row] = (counter_of(digit) << 16) + row * GB_LANES + gb_lane();
+  }
   return true;
 }
 

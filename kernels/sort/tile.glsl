@@ -1,5 +1,6 @@
 // A tile of a radix sort's pass, held in registers, and the counts of its digit at args.place. Each
 // subgroup owns a contiguous part, in rows of one key a lane. Thread d looks after digit d.
+#extension GL_KHR_memory_scope_semantics : require
 #include "sort/digits.glsl"
 #include <gpubench/sum.glsl>
 
@@ -20,7 +21,7 @@ uint tile_size;  // without the padding
 
 bool has_digit() { return RADIX == GROUP_SIZE || gb_thread() < RADIX; }
 uint index_of(uint row) { return (gb_subgroup() * ROWS + row) * GB_LANES + gb_lane(); }
-uint counter_of(uint digit) { return gb_subgroup() * RADIX | digit; }
+uint counter_of(uint digit) { return gb_subgroup() * RADIX + digit; }
 bool is_loaded(uint row) { return int(row * GB_LANES) < int(tile_size - index_of(0)); }
 
 void load_keys(uvec2 keys, uint tile) {
@@ -36,12 +37,15 @@ void load_keys(uvec2 keys, uint tile) {
   }
 }
 
+// Several lanes may store the same.
+void set_counter(uint digit, uint word) { atomicStore(s_words[counter_of(digit)], word, gl_ScopeWorkgroup, 0, 0); }
+
 // A counter holds its own index above its count, so that a key need not work that out again.
 void clear_counters() {
   gb_subgroup_barrier();
   [[unroll]] for (uint turn = 0; turn < (RADIX + GB_LANES - 1) / GB_LANES; ++turn) {
-    const uint digit = turn * GB_LANES + gb_lane();
-    if (digit < RADIX) s_words[counter_of(0) + digit] = counter_of(0) + digit << 16;
+    const uint digit = turn * GB_LANES + gb_lane() % RADIX;
+    set_counter(digit, counter_of(digit) << 16);
   }
   gb_subgroup_barrier();
 }

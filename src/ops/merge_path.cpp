@@ -130,10 +130,9 @@ Tiling plan_tiling(const Description& op, Planner& planner, std::vector<Argument
       planner.device().is_software() || path_steps(op, 1) * op.fold.bytes() >= kStreamedBytes;
   const bool streams = planner.option(kStreams, is_large && mean_length(op) < kStreamedMeanLength);
   // A walking subgroup loops by itself, and its lanes part and meet again on the way.
-  const bool reconverges =
-      planner.lanes() == 1 || planner.device().features.contains(Feature::kReconvergence);
-  const bool walks = planner.option(kWalks, reconverges && mean_length(op) >= kWalkedMeanLength &&
-                                                op.usual.count * op.fold.bytes() >= kWalkedBytes);
+  const bool walks =
+      planner.option(kWalks, lanes_meet_again(planner) && mean_length(op) >= kWalkedMeanLength &&
+                                 op.usual.count * op.fold.bytes() >= kWalkedBytes);
   if (streams) return plan_stream_tiles(op, planner, arguments);
   return walks ? plan_walk_tiles(op, planner, arguments) : plan_tree_tiles(op, planner);
 }

@@ -19,12 +19,12 @@ std::vector<Argument> plan_runs(const Description& op, Planner& planner) {
   return arguments;
 }
 
-void plan_single_pass_runs(const Description& given, Planner& planner) {
+void plan_single_pass_runs(const Description& op, Planner& planner) {
   // A lane takes four adjacent elements even if they are wide, which halves the scans across lanes.
   // Such a chunk is safe to read whole only where chunks count from the start of a cache line.
-  Description op = given;
   const uint64_t bytes = op.fold.bytes();
-  op.any_alignment = op.any_alignment || bytes > kWordBytes;
+  Description from_line = op;
+  from_line.any_alignment = op.any_alignment || bytes > kWordBytes;
   plan_fold(planner, op.fold);
   planner.define("Chunk", glsl_type(op.fold.type, 4));
   const bool folds = op.operation == Operation::kReduceByKey;
@@ -38,17 +38,18 @@ void plan_single_pass_runs(const Description& given, Planner& planner) {
       std::clamp<uint64_t>(planner.device().limits.shared_bytes / 4 / (threads * start_bytes), 1,
                            planner.device().is_software() ? 2 : 8);
   planner.define("PACKED_PER_THREAD", packed);
+  planner.define("RECONVERGES", macro_flag(lanes_meet_again(planner)));
   const TileShape tile =
       plan_tile(planner, preferred, 0, 3 * bytes + 4 * kWordBytes, packed * start_bytes);
   planner.require_loop(planner.lanes() * uint64_t{tile.items_per_thread});
   // The end of the input has a place too.
-  GroupCount tiles = aligned_tiles(op, tile.size());
+  GroupCount tiles = aligned_tiles(from_line, tile.size());
   ++tiles.fixed;
   dispatch_tiles(op, planner,
                  {.label = "runs",
                   .source = "runs/single_pass.comp",
                   .defines = order_defines(false, false),
-                  .arguments = plan_runs(op, planner)},
+                  .arguments = plan_runs(from_line, planner)},
                  tiles, TileOrder::kLookBack);
 }
 

@@ -54,6 +54,10 @@ Parameters with_tile_options(const Parameters& own) {
   return options;
 }
 
+bool lanes_meet_again(const Planner& planner) {
+  return planner.lanes() == 1 || planner.device().features.contains(Feature::kReconvergence);
+}
+
 Argument withhold_mask(const Planner& planner) {
   return {"withhold_mask", uint64_t{planner.given().find(kWithholdEvery).value_or(1) - 1}};
 }

@@ -56,4 +56,7 @@ enum class TileOrder : uint8_t {
 void dispatch_tiles(const Description& op, Planner& planner, PassSpec pass, GroupCount tiles,
                     TileOrder order);
 
+// Whether lanes that part are sure to meet again even where their subgroup goes its own way.
+bool lanes_meet_again(const Planner& planner);
+
 }  // namespace gpubench
