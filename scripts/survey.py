@@ -129,7 +129,9 @@ def draw_problem(draw: random.Random, primitive: str, schema: Json, size: int) -
     if "bins" in schema:
         keys["bins"] = log_uniform(draw, 1, min(size, 2**24))
     if keys.get("count") == "device" and draw.random() < 0.5:
-        keys["max_size"] = min(round(inputs * draw.uniform(2, 16)), MOST_ELEMENTS)
+        # A sort has scratch arrays of that size.
+        most = MOST_PAIRS if primitive == "sort" else MOST_ELEMENTS
+        keys["max_size"] = min(round(inputs * draw.uniform(2, 16)), most)
     if draw.random() < 0.2:
         keys["offset"] = draw.randint(1, 1000)
         if draw.random() < 0.5 and not keys.get("in_place"):

@@ -1,6 +1,6 @@
-// Adds to a zeroed histogram, or writes all of it (ONE_STREAM). Each group counts a window of the bins in shared memory. Where there
-// are several windows, adjacent groups read the same inputs at about the same time, so that most of
-// those reads hit the cache. Barriers part clearing, counting and flushing.
+// Adds to a zeroed histogram, or writes all of it (ONE_STREAM). Each group counts a window of the bins
+// in shared memory. Where there are several windows, adjacent groups read the same inputs at about the
+// same time, so that most of those reads hit the cache. Barriers part clearing, counting and flushing.
 #version 460
 #include "dispatch/kernel.glsl"
 #define Key uint
