@@ -151,7 +151,7 @@ TEST_F(Sampling, SamplesThatAgreeToTheTimersStepAreNotNoisy) {
   measure.put("budget_ms", 0.0);
   device.stamp = [](uint64_t ticks) { return ticks / 32 * 32; };
   int runs = 0;
-  // One round of five is slow. It has three samples, each after 16 untimed runs.
+  // One round of five is slow, in three of its samples. Each sample has 16 untimed runs too.
   device.slowdown = [&](const std::string& label, double) {
     return label == "a" && ++runs / (3 * 17) == 2 ? 1.1 : 1;
   };

@@ -21,7 +21,8 @@ void rank_starts() {
 
 // Packs the starts with the ROUND_SIZE ranks from `first`.
 void pack_round(uint tile, uint first) {
-  // The same bits, but the compiler cannot tell, and so does not test them all before the loop over rounds.
+  // first >> 31 is 0, but the compiler cannot tell. So it does not test all the bits, or work out all the
+  // marks, before the loop over rounds, which would fill the registers.
   [[unroll]] for (uint word = 0; word < START_WORDS; ++word) own_starts[word] ^= first >> 31;
   [[unroll]] for (uint row = 0; row < ROWS; ++row) {
     const uint starts = starts_in(row);

@@ -1,5 +1,5 @@
-// A group for each segment walks it, and scans or (REDUCE) folds
-// it. The loop's bounds are the same across the group, so all threads meet the library's barriers.
+// A group for each segment walks it, and scans or (REDUCE) folds it. The loop's bounds are the same
+// across the group, so all threads meet the library's barriers.
 #version 460
 #include "dispatch/kernel.glsl"
 #include "dispatch/sizes.glsl"

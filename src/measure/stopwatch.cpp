@@ -110,10 +110,10 @@ Spans Stopwatch::sample(const CheckedJob& checked, Length length, bool stamp_pas
     return std::holds_alternative<command::Copy>(each);
   });
   if (cache_ == Cache::kWarm && primings == 0) job.run(checked.poison);
+  Commands rewritten;
+  for (const Command& each : checked.poison) rewritten.push_back(writer_.rewrite(each));
   return submit([&](Commands& commands) {
-    const auto poison = [&] {
-      for (const Command& each : checked.poison) commands.push_back(writer_.rewrite(each));
-    };
+    const auto poison = [&] { std::ranges::copy(rewritten, std::back_inserter(commands)); };
     for (uint64_t run = 0; run < primings; ++run) {
       if (is_in_place || (cache_ == Cache::kWarm && run == 0)) poison();
       record_untimed(commands, job);

@@ -1,5 +1,7 @@
 #include "ops/segmented.hpp"
 
+#include <algorithm>
+
 #include "base/numeric.hpp"
 #include "ops/scan.hpp"
 #include "ops/tiles.hpp"
@@ -7,12 +9,14 @@
 namespace gpubench {
 namespace {
 
+bool has_at_most(const Description& op, uint64_t segments, uint64_t elements) {
+  return std::max(op.usual.segments, op.most.segments) <= segments &&
+         std::max(op.usual.count, op.most.count) <= elements;
+}
+
 // So few that a group for each runs at once, and so short on average that each needs a step or two.
 bool suits_scan_per_segment(const Description& op) {
-  const auto are_few = [](const Sizes& sizes) {
-    return sizes.segments <= 1024 && sizes.count <= 8192;
-  };
-  return are_few(op.usual) && are_few(op.most) && op.usual.count <= 64 * op.usual.segments;
+  return has_at_most(op, 1024, 8192) && op.usual.count <= 64 * op.usual.segments;
 }
 
 // So few that a group for each runs at once, and so small that one group could soon read them all.
@@ -20,10 +24,7 @@ bool suits_reduce_per_segment(const Description& op, const Planner& planner) {
   constexpr uint64_t kThreadsAtOnce = 1 << 18;
   const uint64_t groups = kThreadsAtOnce / std::max(planner.threads(), 64U);
   const uint64_t elements = 256 * uint64_t{std::min(planner.threads(), 256U)};
-  const auto are_few = [&](const Sizes& sizes) {
-    return sizes.segments <= groups && sizes.count <= elements;
-  };
-  return !planner.device().is_software() && are_few(op.usual) && are_few(op.most);
+  return !planner.device().is_software() && has_at_most(op, groups, elements);
 }
 
 // As kernels/segmented/marks.glsl and store_starts.comp have them.
