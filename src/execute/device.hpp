@@ -40,6 +40,7 @@ struct Slice {
   uint64_t offset = 0;
   uint64_t bytes = 0;
 
+  [[nodiscard]] uint64_t address() const { return buffer->address() + offset; }
   [[nodiscard]] Slice part(uint64_t from, uint64_t length) const {
     return {buffer, offset + from, length};
   }

@@ -38,7 +38,7 @@ Job::Job(Device& device, Plan plan, std::span<const GuardedBuffer> ports)
   if (!commands.empty()) device_.submit(commands);
   for (size_t id = 0; id < ports_.size() + scratch_.size(); ++id) {
     const Slice slice = buffer(static_cast<BufferId>(id));
-    addresses_.push_back(slice.buffer->address() + slice.offset);
+    addresses_.push_back(slice.address());
   }
   passes_ = make_ready(plan_.passes);
   run_untimed(plan_.reset);

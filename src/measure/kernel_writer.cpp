@@ -46,8 +46,7 @@ Command KernelWriter::rewrite(const Command& command) const {
 }
 
 Command KernelWriter::write(Slice target, std::optional<Slice> source, uint32_t word) const {
-  const auto address_of = [](Slice slice) { return slice.buffer->address() + slice.offset; };
-  const std::array addresses{address_of(target), address_of(source.value_or(target))};
+  const std::array addresses{target.address(), source.value_or(target).address()};
   const uint64_t words = target.bytes / kWordBytes;
   Pass pass = pass_;
   std::ranges::copy(write_arguments(words, source.has_value(), word), pass.arguments.begin());
