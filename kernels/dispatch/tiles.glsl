@@ -99,6 +99,10 @@ void run_tiles() {
   // Each group draws one ticket, and each of the first tiles one more, which makes one for every tile.
   for (;;) {
     const uint tile = claim_tile();
+    // This adds 0, but the compiler cannot tell. So it does not work out all that follows from the sizes
+    // before the loop, which would fill the registers.
+    input_size += tile >> 31;
+    tile_count += tile >> 31;
     run_tile(tile);
     if (tile + args.group_count >= tile_count) break;
     barrier();  // before the next tile overwrites shared memory

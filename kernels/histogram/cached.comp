@@ -18,6 +18,9 @@ shared uint s_counts[SLOTS];
 uint run_bin = NO_BIN;
 uint run_length = 0;
 
+uint first_bin = args.first_bin;
+uint end_bin = args.end_bin;
+
 bool counts_in_cache(uint multiplier) {
   const uint slot = run_bin * multiplier >> 32 - SLOT_BITS;
   uint owner = atomicLoad(s_bins[slot], gl_ScopeWorkgroup, 0, 0);
@@ -29,7 +32,7 @@ bool counts_in_cache(uint multiplier) {
 
 // A bin has two slots to try. With one, two frequent bins would often want the same.
 void flush_run() {
-  const bool is_own = run_bin - args.first_bin < args.end_bin - args.first_bin;
+  const bool is_own = run_bin - first_bin < end_bin - first_bin;
   if (is_own && !counts_in_cache(0x9E3779B1u) && !counts_in_cache(0xB504F333u)) {
     atomicAdd(Words(args.target).at[run_bin], run_length);
   }
@@ -41,9 +44,35 @@ void take_key(uint key) {
   run_bin = key;
 }
 
+shared uint s_clustered_samples;
+
+// Whether, at most of some places in the input, a bin is soon followed by one near it. Every group of
+// every part gets the same answer. It holds barriers.
+bool is_clustered() {
+  const uint SAMPLES = 32;
+  const uint FOLLOWERS = 15;
+  const uint NEAR = 4096;
+  if (input_size <= FOLLOWERS) return true;
+  if (gb_thread() == 0) s_clustered_samples = 0;
+  barrier();
+  if (gb_thread() < SAMPLES) {
+    InWords bins = InWords(address_of(args.source, int((input_size - FOLLOWERS) / SAMPLES * gb_thread()), 4));
+    uint nearest = ~0u;
+    [[unroll]] for (uint i = 1; i <= FOLLOWERS; ++i) nearest = min(nearest, bins.at[i] - bins.at[0] + NEAR);
+    if (nearest < 2 * NEAR) atomicAdd(s_clustered_samples, 1);
+  }
+  barrier();
+  return s_clustered_samples > SAMPLES / 2;
+}
+
 void main() {
   const uint groups = busy_groups(args.group_count);
   if (group_index() >= groups) return;
+  // Clustered bins stay in the device's cache anyway, so the first part takes them all.
+  if (end_bin - first_bin < args.bins && is_clustered()) {
+    if (first_bin > 0 || end_bin == 0) return;
+    end_bin = args.bins;
+  }
   for (uint slot = gb_thread(); slot < SLOTS; slot += GROUP_SIZE) {
     s_bins[slot] = NO_BIN;
     s_counts[slot] = 0;

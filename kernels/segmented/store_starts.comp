@@ -1,5 +1,5 @@
 // Sets a bit in args.starts for each segment's start. The scan that follows clears them again.
-// A group takes a batch of segments. It gathers the bits near its first in shared memory, between two
+// A group takes a batch of segments at a time. It gathers the bits near its first in shared memory, between two
 // barriers, because atomics on the buffer are slow where they meet in a word.
 #version 460
 #include "dispatch/kernel.glsl"
@@ -22,9 +22,7 @@ void mark_word(uint position, uint bits) {
   }
 }
 
-void main() {
-  const uint first = group_index() * MARK_BATCH;
-  if (first >= segment_count) return;
+void store_batch(uint first) {
   const uint end = min(first + MARK_BATCH, segment_count);
   load_batch(first, end);
   first_word = (source_begin() + offset_of(first)) / 32;
@@ -33,7 +31,16 @@ void main() {
   barrier();
   mark_batch(first, end);
   barrier();
+  // A thread reads only the words that it clears, so the next batch needs no further barrier.
   for (uint word = gb_thread(); word < words; word += GROUP_SIZE) {
     store_bits(first_word + word, s_starts[word]);
+  }
+}
+
+void main() {
+  if (is_spare_group()) return;
+  for (uint first = group_index() * MARK_BATCH; first < segment_count; first += args.group_count * MARK_BATCH) {
+    store_batch(first);
+    if (COUNT_ON_DEVICE == 0) break;
   }
 }

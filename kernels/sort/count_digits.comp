@@ -1,22 +1,29 @@
 // The first pass of the radix sort: counts the digits in all PLACES at once, and empties the slots of
-// the first look-back. The last group to finish hands the counts on, notes the places where the keys
-// differ, and leaves args.tallies zero for the next run. Barriers part clearing, counting and flushing.
+// the first look-back. The last group to finish writes the census, and leaves args.tallies zero for the
+// next run. Barriers part clearing, counting and flushing.
 #version 460
 #include "dispatch/kernel.glsl"
 #include "dispatch/last_group.glsl"
-#include "sort/digits.glsl"
+#include "sort/census.glsl"
 #include "histogram/stream_keys.glsl"
 #include "histogram/tally.glsl"
+#if TOP_DIGITS
+#include "sort/top_places.glsl"
+#endif
 
 shared uint s_agreed_places;
 
-// The bins of a digit's places are adjacent. Lanes that share a copy of them start at different places,
-// and so in different banks. That would make the digits of a wide key too slow to find.
+// A key is taken apart a word at a time, since shifts of a wide one by a lane's own amount are slow.
+const uint WORD_PLACES = KEY_WORDS == 1 ? PLACES : 32 / DIGIT_BITS;
+
+// The bins of a digit's places are adjacent. Lanes that share a copy of them start at different places
+// of a word, and so in different banks.
 void take_key(Key key) {
-  const uint first_place = KEY_WORDS == 1 ? gb_thread() / COPIES : 0;
   [[unroll]] for (uint i = 0; i < PLACES; ++i) {
-    const uint place = (first_place + i) % PLACES;
-    tally(digit_of(key, place) * PLACES + place);
+    const uint first = i - i % WORD_PLACES;
+    const uint word = bits_from(sort_key(key), first_bit_of(first));
+    const uint step = (gb_thread() / COPIES + i) % min(WORD_PLACES, PLACES - first);
+    tally((word >> step * DIGIT_BITS) % RADIX * PLACES + first + step);
   }
 }
 
@@ -32,14 +39,21 @@ void hand_on_counts() {
     const uint bin = turn * GROUP_SIZE + gb_thread();
     if (bin < TALLY_BINS) {
       const uint place = bin % PLACES;
-      Words(args.digit_counts).at[place * RADIX + bin / PLACES] = counts[turn];
+      Census(args.census).digit_counts[place * RADIX + bin / PLACES] = counts[turn];
       if (counts[turn] == input_size) atomicOr(s_agreed_places, 1u << place);
     }
   }
   barrier();
   // Even equal keys need one pass, to reach the target.
-  const uint needed = ~s_agreed_places & (1u << PLACES) - 1;
-  if (gb_thread() == 0) Words(args.digit_counts).at[TALLY_BINS] = max(needed, 1);
+  const uint differing = max(~s_agreed_places & (1u << PLACES) - 1, 1);
+  if (gb_thread() == 0) Census(args.census).differing_places = differing;
+#if TOP_DIGITS
+  const uint top = choose_top_places(differing);
+  if (gb_thread() == 0) {
+    Census(args.census).top_places = top;
+    Census(args.census).has_long_tie = 0;
+  }
+#endif
 }
 
 void main() {

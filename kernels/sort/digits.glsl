@@ -1,4 +1,6 @@
 // Cuts keys into digits of DIGIT_BITS. Place 0 is the least significant.
+#ifndef DIGITS_GLSL
+#define DIGITS_GLSL
 #include "sort/keys.glsl"
 
 const uint RADIX = 1u << DIGIT_BITS;
@@ -11,3 +13,5 @@ uint digit_in(Key ordered_key, uint place) {
 }
 
 uint digit_of(Key key, uint place) { return digit_in(ordered(key), place); }
+
+#endif

@@ -1,10 +1,12 @@
 // One pass of the radix sort: moves each tile's keys to their places by one digit, reading and writing
 // each once. A pass in which all keys agree does nothing. The others take turns at the target and the
 // spare arrays, and at two sets of slots, of which each empties the other.
+// The first TOP_DIGITS passes are for the census's top places, and leave the keys in the spare arrays.
 // Assumes nothing about the order or progress of groups. The calls hold the barriers.
 #version 460
 #include "dispatch/kernel.glsl"
 #include "dispatch/tiles.glsl"
+#include "sort/census.glsl"
 #include "sort/scatter.glsl"
 #include "sort/look_back.glsl"
 
@@ -14,6 +16,7 @@
 #define GB_PREFER_SHUFFLES
 #include <gpubench/scan.glsl>
 
+uint place;
 Arrays from;
 Arrays to;
 uvec2 next_slots;
@@ -23,8 +26,8 @@ uint tiles_needed() { return divide_up(input_size, TILE_SIZE); }
 void run_tile(uint tile) {
   if (gb_thread() == 0) s_late_tiles = 0;
   load_keys(from.keys, tile);
-  const uint overall_count = has_digit() ? InWords(args.digit_counts).at[args.place * RADIX + gb_thread()] : 0;
-  rank_in_subgroup(args.place);
+  const uint overall_count = has_digit() ? InCensus(args.census).digit_counts[place * RADIX + gb_thread()] : 0;
+  rank_in_subgroup(place);
   const uint count = sum_counters();
   publish_count(tile, OWN_COUNT | count);
   if (has_digit()) Words(next_slots).at[tile * RADIX] = 0;
@@ -33,20 +36,39 @@ void run_tile(uint tile) {
   rank_in_tile(starts.x);
   load_payloads(from, tile);
   stage_first_round();
-  look_back(from.keys, tile, args.place, count, starts.y - starts.x);
-  write_tile(to, args.place);
+  look_back(from.keys, tile, place, count, starts.y - starts.x);
+  write_tile(to, place);
+}
+
+// Returns the places of this pass's series, and how many passes have run before the series.
+uint choose_place(out uint passes_before) {
+  InCensus census = InCensus(args.census);
+  place = args.pass - TOP_DIGITS;
+  passes_before = 0;
+  if (TOP_DIGITS == 0) return census.differing_places;
+  const uvec3 found = uvec3(census.differing_places, census.top_places, census.has_long_tie);
+  if (args.pass >= TOP_DIGITS) {
+    passes_before = bitCount(found.y);
+    return found.y == 0 || found.z != 0 ? found.x : 0;
+  }
+  uint left = found.y;
+  for (uint i = 0; i < args.pass; ++i) left &= left - 1;
+  place = findLSB(left | 1u << 31);
+  return found.y;
 }
 
 void main() {
-  const uint needed = InWords(args.digit_counts).at[args.places * RADIX];
-  if ((needed >> args.place & 1) == 0) return;
-  const uint earlier = bitCount(needed & (1u << args.place) - 1);
-  const bool to_target = bitCount(needed >> args.place) % 2 == 1;
+  uint passes_before;
+  const uint places = choose_place(passes_before);
+  if ((places >> place & 1) == 0) return;
+  const uint earlier = bitCount(places & (1u << place) - 1);
+  const bool to_target = bitCount(places >> place) % 2 == uint(args.pass >= TOP_DIGITS);
   const Arrays target = ARRAYS(target, target_payload);
   const Arrays spare = ARRAYS(spare, spare_payload);
   from = earlier == 0 ? ARRAYS(source, payload) : to_target ? spare : target;
   to = to_target ? target : spare;
-  own_slots = address_of(args.slots, int(earlier % 2 * args.slot_count + gb_thread()), 4);
-  next_slots = address_of(args.slots, int((earlier + 1) % 2 * args.slot_count + gb_thread()), 4);
+  const uint turn = passes_before + earlier;
+  own_slots = address_of(args.slots, int(turn % 2 * args.slot_count + gb_thread()), 4);
+  next_slots = address_of(args.slots, int((turn + 1) % 2 * args.slot_count + gb_thread()), 4);
   run_tiles();
 }

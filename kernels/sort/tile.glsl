@@ -1,4 +1,4 @@
-// A tile of a radix sort's pass, held in registers, and the counts of its digit at args.place. Each
+// A tile of a radix sort's pass, held in registers, and the counts of its digit at one place. Each
 // subgroup owns a contiguous part, in rows of one key a lane. Thread d looks after digit d.
 #extension GL_KHR_memory_scope_semantics : require
 #include "sort/digits.glsl"

@@ -40,7 +40,7 @@ TileShape plan_tally_tile(const Description& op, Planner& planner, TunedKernel k
 uint32_t preferred_parts(const Description& op) {
   constexpr uint64_t kCachedBins = 10 * kMiB / kWordBytes;
   constexpr uint64_t kMostParts = 3;
-  if (op.usual.count < 2 * uint64_t{op.bins}) return 1;
+  if (op.usual.count < op.bins) return 1;
   return static_cast<uint32_t>(std::min(divide_up(op.bins, kCachedBins), kMostParts));
 }
 
@@ -48,7 +48,8 @@ void plan_cache(const Description& op, Planner& planner) {
   const TileShape tile = plan_tally_tile(op, planner, TunedKernel::kCachedTally);
   auto arguments = plan_empty_histogram(op, planner);
   // A group with few inputs would cache most of them, and so put off all its atomics until its end.
-  const uint64_t slots = std::min(tile.size() / 4, shared_words(planner) / 2);
+  const uint64_t slots = std::min(op.usual.count < 4 * kMiB ? 256U : 4096U,
+                                  static_cast<uint32_t>(shared_words(planner) / 2));
   planner.define("SLOT_BITS", std::bit_width(slots) - 1);
   const GroupCount groups =
       streaming_groups(op, planner, tile, kWordBytes, streams_for(planner, tile));

@@ -34,8 +34,8 @@ OperationEntry entry_of(Operation operation) {
       return {plan_segmented_scan, {&kStoredStarts, &kPerSegment, &kLoopingGroups}};
     case Operation::kSort:
       return {plan_sort,
-              {&kMerges, &kWays, &kDigitBits, &kRounds, &kBallots, &kOddLanesFirst, &kMaxGroups,
-               &kLoopingGroups}};
+              {&kMerges, &kWays, &kDigitBits, &kRounds, &kTopDigits, &kLongestTie, &kBallots,
+               &kOddLanesFirst, &kMaxGroups, &kLoopingGroups}};
     case Operation::kHistogram:
       return {plan_histogram,
               {&kGroupSize, &kItemsPerThread, &kCaches, &kParts, &kWindowBins, &kMaxGroups,

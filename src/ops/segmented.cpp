@@ -19,12 +19,13 @@ bool suits_scan_per_segment(const Description& op) {
   return has_at_most(op, 1024, 8192) && op.usual.count <= 64 * op.usual.segments;
 }
 
-// So few that a group for each runs at once, and so small that one group could soon read them all.
-bool suits_reduce_per_segment(const Description& op, const Planner& planner) {
-  constexpr uint64_t kThreadsAtOnce = 1 << 18;
-  const uint64_t groups = kThreadsAtOnce / std::max(planner.threads(), 64U);
-  const uint64_t elements = 256 * uint64_t{std::min(planner.threads(), 256U)};
-  return !planner.device().is_software() && has_at_most(op, groups, elements);
+// So few that a group for each runs at once, or so long that each keeps its group busy.
+bool suits_reduce_per_segment(const Description& op, const DeviceInfo& device) {
+  constexpr uint64_t kFewSegments = 1024;
+  constexpr uint64_t kLongBytes = 8 * kKiB;
+  return !device.is_software() &&
+         (op.usual.segments <= kFewSegments ||
+          op.usual.count * op.fold.bytes() >= op.usual.segments * kLongBytes);
 }
 
 // As kernels/segmented/marks.glsl and store_starts.comp have them.
@@ -52,6 +53,29 @@ void dispatch_cuts(const Description& op, Planner& planner, const GroupCount& ti
                     .source = "segmented/cuts.comp",
                     .groups = groups,
                     .arguments = arguments});
+}
+
+void dispatch_rows(const Description& op, Planner& planner, std::vector<Argument> arguments) {
+  constexpr uint64_t kBusyTiles = 1024;
+  constexpr uint64_t kMostBlocks = 4;
+  const uint64_t bytes = op.fold.bytes();
+  const TileShape block = plan_tile(
+      planner, tuned_shape(TunedKernel::kRowReduce, planner.device(), op.usual.count, bytes), 0,
+      bytes);
+  const uint64_t blocks = planner.option(
+      kBlocksPerTile, static_cast<uint32_t>(std::clamp<uint64_t>(
+                          op.usual.count / (kBusyTiles * block.size()), 1, kMostBlocks)));
+  const uint64_t tile = blocks * block.size();
+  planner.edge(2 * tile);
+  const uint64_t most_tiles = divide_up(op.most.count, tile);
+  planner.require_loop(8 * blocks + most_tiles / block.group_size);
+  arguments.push_back({"tile_size", tile});
+  arguments.push_back({"records", planner.state("records", (most_tiles + 1) * kQuadBytes)});
+  const GroupCount groups{.per_input = 1, .per_segment = tile, .per_group = tile, .overlap = true};
+  planner.dispatch({.label = "segments",
+                    .source = "segmented/row_reduce.comp",
+                    .groups = within_looping_groups(op, planner, groups),
+                    .arguments = std::move(arguments)});
 }
 
 }  // namespace
@@ -92,10 +116,11 @@ void plan_segmented_scan(const Description& op, Planner& planner) {
   planner.define("STORED_STARTS", macro_flag(stored_starts));
   if (stored_starts) {
     arguments.push_back({"starts", planner.state("starts", tiles.at(op.most) * tile.size() / 8)});
-    planner.dispatch({.label = "mark starts",
-                      .source = "segmented/store_starts.comp",
-                      .groups = GroupCount{.per_segment = 1, .per_group = batch},
-                      .arguments = arguments});
+    planner.dispatch(
+        {.label = "mark starts",
+         .source = "segmented/store_starts.comp",
+         .groups = within_looping_groups(op, planner, {.per_segment = 1, .per_group = batch}),
+         .arguments = arguments});
   } else {
     planner.require_loop(op.most.segments / batch);
   }
@@ -109,12 +134,12 @@ void plan_segmented_scan(const Description& op, Planner& planner) {
 
 void plan_segmented_reduce(const Description& op, Planner& planner) {
   auto arguments = plan_segments(op, planner);
-  const Tiling tiling = plan_tiling(op, planner, arguments);
-  if (planner.option(kPerSegment, suits_reduce_per_segment(op, planner))) {
-    dispatch_per_segment(planner, op.most.count, arguments);
+  if (planner.option(kPerSegment, suits_reduce_per_segment(op, planner.device()))) {
+    dispatch_rows(op, planner, arguments);
     return;
   }
 
+  const Tiling tiling = plan_tiling(op, planner, arguments);
   const bool stored_cuts = planner.option(kStoredCuts, tiling.favours_stored_cuts);
   planner.define("STORED_CUTS", macro_flag(stored_cuts));
   if (stored_cuts) dispatch_cuts(op, planner, tiling.tiles, arguments);

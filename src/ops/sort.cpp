@@ -103,6 +103,32 @@ void plan_rounds(const Description& op, Planner& planner, TileShape tile, uint64
   planner.define("ROUND_ROWS", rows);
 }
 
+// A pass that finds nothing to do still costs a launch, which only wide keys can repay.
+uint32_t plan_top_digits(Planner& planner, const RadixShape& shape) {
+  constexpr uint64_t kFewestPlaces = 6;
+  constexpr uint32_t kTopBits = 32;
+  const uint32_t preferred = shape.places >= kFewestPlaces ? kTopBits / 8 : 0;
+  const uint32_t digits = planner.option(kTopDigits, preferred);
+  planner.define("TOP_DIGITS", digits);
+  return digits;
+}
+
+void dispatch_tie_break(const Description& op, Planner& planner, std::vector<Argument> arguments) {
+  constexpr uint64_t kRows = 4;
+  // One thread walks through so long a tie in about the time of a few passes.
+  const uint64_t longest = planner.option(
+      kLongestTie, static_cast<uint32_t>(std::clamp<uint64_t>(op.usual.count / 1024, 64, 8192)));
+  GroupCount groups{.per_input = 1, .per_group = kRows * planner.threads()};
+  if (!planner.device().limits.loop_steps)
+    groups.most = 2 * resident_groups(planner.device(), planner.threads());
+  arguments.push_back({"longest_tie", longest});
+  planner.dispatch({.label = "break ties",
+                    .source = "sort/break_ties.comp",
+                    .defines = {{"TIE_ROWS", std::to_string(kRows)}},
+                    .groups = groups,
+                    .arguments = std::move(arguments)});
+}
+
 void plan_radix_sort(const Description& op, Planner& planner) {
   auto arguments = plan_keys(op, planner);
   const DeviceInfo& device = planner.device();
@@ -119,29 +145,31 @@ void plan_radix_sort(const Description& op, Planner& planner) {
   planner.define("ODD_LANES_FIRST",
                  macro_flag(planner.given().find(kOddLanesFirst).value_or(false)));
   planner.define("SLOTS_AT_ONCE", device.is_software() ? 2 : 8);
+  const uint64_t top_digits = plan_top_digits(planner, shape);
 
   const GroupCount tiles{.per_input = 1, .per_group = shape.tile.size()};
   const uint64_t slots = tiles.at(op.most) * shape.radix;
-  arguments.insert(
-      arguments.end(),
-      {{"slots", planner.scratch("slots", 2 * slots * kWordBytes)},
-       {"digit_counts",
-        planner.scratch("digit counts", (shape.places * shape.radix + 1) * kWordBytes)}});
+  arguments.insert(arguments.end(),
+                   {{"slots", planner.scratch("slots", 2 * slots * kWordBytes)},
+                    {"census", planner.scratch("census", kLineBytes + shape.places * shape.radix *
+                                                                          kWordBytes)}});
   dispatch_digit_count(op, planner, shape, arguments);
 
   arguments = SortPasses(op, planner, shape.places).all_arguments(std::move(arguments));
-  arguments.insert(arguments.end(), {{"tile_states", planner.state("tile states", kLineBytes)},
-                                     {"slot_count", slots},
-                                     {"places", shape.places},
-                                     withhold_mask(planner),
-                                     {"place", uint64_t{0}}});
-  for (uint64_t place = 0; place < shape.places; ++place) {
-    arguments.back().value = place;
+  auto sweep = arguments;
+  sweep.insert(sweep.end(), {{"tile_states", planner.state("tile states", kLineBytes)},
+                             {"slot_count", slots},
+                             withhold_mask(planner),
+                             {"pass", uint64_t{0}}});
+  for (uint64_t pass = 0; pass < top_digits + shape.places; ++pass) {
+    sweep.back().value = pass;
     dispatch_tiles(op, planner,
-                   {.label = fmt::format("digit {}", place),
+                   {.label = pass < top_digits ? fmt::format("top digit {}", pass)
+                                               : fmt::format("digit {}", pass - top_digits),
                     .source = "sort/one_sweep.comp",
-                    .arguments = arguments},
+                    .arguments = sweep},
                    tiles, TileOrder::kOwnLookBack);
+    if (pass + 1 == top_digits) dispatch_tie_break(op, planner, arguments);
   }
 }
 

@@ -36,6 +36,22 @@ inline const Key<uint32_t> kRounds{{
     .tunings = wholes(1, 2, 3, 4, 6),
 }};
 
+inline const Key<uint32_t> kTopDigits{{
+    .name = "top_digits",
+    .help = "if up to so many top digits leave few ties, the radix sort takes only those, and then "
+            "breaks the ties",
+    .domain = Whole{.least = 0, .most = 8},
+    .samples = wholes(3),
+    .tunings = wholes(0, 3, 4, 5),
+}};
+
+inline const Key<uint32_t> kLongestTie{{
+    .name = "longest_tie",
+    .help = "a longer tie that is out of order makes the radix sort take all the digits after all",
+    .domain = Whole{.least = 1, .most = 1 << 13},
+    .samples = wholes(2),
+}};
+
 inline const Key<bool> kBallots{{
     .name = "ballots",
     .help =

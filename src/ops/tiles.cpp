@@ -70,6 +70,11 @@ bool plan_wide_atomic(Planner& planner) {
   return wide;
 }
 
+GroupCount within_looping_groups(const Description& op, Planner& planner, GroupCount groups) {
+  groups.most = looping_groups(op, planner, groups).value_or(groups.most);
+  return groups;
+}
+
 void dispatch_tiles(const Description& op, Planner& planner, PassSpec pass, GroupCount tiles,
                     TileOrder order) {
   const uint64_t most_tiles = tiles.at(op.most);

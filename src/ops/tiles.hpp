@@ -56,6 +56,9 @@ enum class TileOrder : uint8_t {
 void dispatch_tiles(const Description& op, Planner& planner, PassSpec pass, GroupCount tiles,
                     TileOrder order);
 
+// For a kernel that strides through its work: no more groups than dispatch_tiles would launch.
+GroupCount within_looping_groups(const Description& op, Planner& planner, GroupCount groups);
+
 // Whether lanes that part are sure to meet again even where their subgroup goes its own way.
 bool lanes_meet_again(const Planner& planner);
 

@@ -59,6 +59,7 @@ constexpr auto kTuning = std::to_array<TuningRow>({
     {kStreamedReduce,  kNvidia,          0, {  32, 16}},
     {kStreamedReduce,  kOther,           0, {  64, 12}},
     {kWalkedReduce,    kNvidia,          0, { 512, 24}},
+    {kRowReduce,       kNvidia,          0, { 256, 16}},
 
     // Timed at only a few sizes. The rows for other devices are estimates.
     {kSegmentedScan,   kNvidia,          0, { 256,  8}},
@@ -70,12 +71,14 @@ constexpr auto kTuning = std::to_array<TuningRow>({
     {kTally,           kNvidia,  16 * kMiB, {1024, 16}},
     {kLoneTally,       kNvidia,          0, {1024, 16}},
     {kCachedTally,     kNvidia,          0, { 256,  4}},
-    {kCachedTally,     kNvidia,  16 * kMiB, {1024, 16}},
+    {kCachedTally,     kNvidia,  16 * kMiB, {1024,  4}},
+    {kCachedTally,     kNvidia,  64 * kMiB, {1024, 16}},
     // Two groups of 256 fit on a multiprocessor with up to 128 registers a thread. Groups of 512 are
     // no quicker, and the driver often gives them more than the 64 at which two would fit.
     {kKeySort,         kNvidia,          0, { 256,  8}},
     {kKeySort,         kNvidia, 1200 * kKiB, { 256, 12}},
     {kKeySort,         kNvidia, 3200 * kKiB, { 256, 32}},
+    {kKeySort,         kNvidia,  32 * kMiB, { 256, 64}, kWide},
     {kKeySort,         kOther,           0, { 256, 16}},
     {kKeySort,         kSoftware,        0, {  64,  8}},
     {kPairSort,        kNvidia,          0, { 256, 16}},
@@ -83,6 +86,7 @@ constexpr auto kTuning = std::to_array<TuningRow>({
     {kPairSort,        kNvidia, 6400 * kKiB, { 256, 64}},
     {kPairSort,        kNvidia, 6400 * kKiB, { 256, 48}, kWiderPair},
     {kPairSort,        kNvidia,  12 * kMiB, { 256, 64}},
+    {kPairSort,        kNvidia,  48 * kMiB, { 256, 80}, kWiderPair},
     {kPairSort,        kNvidia, 6400 * kKiB, { 256, 48}, kLooping},
     {kPairSort,        kOther,           0, { 256, 24}},
     {kPairSort,        kSoftware,        0, {  64, 16}},

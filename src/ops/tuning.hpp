@@ -37,6 +37,7 @@ enum class TunedKernel : uint8_t {
   kSegmentedReduce,
   kStreamedReduce,
   kWalkedReduce,
+  kRowReduce,
   kKeySort,
   kPairSort,
   kTally,      // a histogram, or the first pass of a radix sort

@@ -64,6 +64,7 @@ struct GroupCount {
   uint64_t per_segment = 0;
   uint64_t per_group = 1;
   uint64_t most = UINT64_MAX;
+  bool overlap = false;      // the same groups do both kinds of work, so only the greater counts
   uint32_t most_in_row = 1;  // the planner sets it; further groups go into further rows
 
   // At least one, since even an empty input has an output.

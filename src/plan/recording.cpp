@@ -15,7 +15,10 @@ uint64_t value_of(GivenSize size, const Sizes& sizes) {
 }  // namespace
 
 uint64_t GroupCount::at(const Sizes& sizes) const {
-  const uint64_t work = fixed + per_input * sizes.count + per_segment * sizes.segments;
+  const uint64_t of_inputs = per_input * sizes.count;
+  const uint64_t of_segments = per_segment * sizes.segments;
+  const uint64_t work =
+      fixed + (overlap ? std::max(of_inputs, of_segments) : of_inputs + of_segments);
   return std::clamp<uint64_t>(divide_up(work, per_group), 1, most);
 }
 
