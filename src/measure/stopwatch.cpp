@@ -12,11 +12,15 @@ namespace {
 // Some 100 us on a fast GPU, so that the microsecond by which launches vary hardly shows.
 constexpr uint64_t kCanarySteps = 12288;
 
-Plan chain_plan(const DeviceInfo& device, uint64_t steps) {
+// More than a large GPU runs at once.
+constexpr uint64_t kShuffleGroups = 1 << 14;
+
+Plan chain_plan(const DeviceInfo& device, uint64_t steps, uint64_t groups = 1) {
   Planner planner(device, {}, 0);
   planner.group_size(32);
   planner.dispatch({.label = steps > 0 ? "canary" : "empty",
                     .source = "measure/canary.comp",
+                    .groups = groups,
                     .arguments = {{"sink", planner.scratch("sink", kWordBytes)},
                                   {"steps", steps},
                                   {"zero", uint64_t{0}}}});
@@ -62,6 +66,7 @@ Stopwatch::Stopwatch(Device& device, const MeasurePolicy& policy)
       evict_(device, read_plan(device.info(), policy.evict_bytes), evicted_),
       canary_(device, chain_plan(device.info(), kCanarySteps), {}),
       empty_(device, chain_plan(device.info(), 0), {}),
+      shuffle_(device, chain_plan(device.info(), 0, kShuffleGroups), {}),
       writer_(device) {}
 
 Spans Stopwatch::submit(const std::function<void(Commands&)>& record) {
@@ -104,6 +109,8 @@ Spans Stopwatch::sample(const CheckedJob& checked, Length length, bool stamp_pas
   // A submission starts with empty instruction caches. An untimed run fills them, as repeated
   // launches do under any API, and makes the sample independent of whichever case ran before.
   const uint64_t primings = priming_runs(job.plan(), length);
+  const bool shuffles =
+      length == Length::kTiny && cache_ == Cache::kCold && !device_.info().is_software();
   // The poison comes before whatever sets the cache state: the eviction, or the warming run.
   // A run in place uses up its input, so that is restored before every run.
   const bool is_in_place = std::ranges::any_of(checked.poison, [](const Command& each) {
@@ -116,6 +123,8 @@ Spans Stopwatch::sample(const CheckedJob& checked, Length length, bool stamp_pas
     const auto poison = [&] { std::ranges::copy(rewritten, std::back_inserter(commands)); };
     for (uint64_t run = 0; run < primings; ++run) {
       if (is_in_place || (cache_ == Cache::kWarm && run == 0)) poison();
+      // After the eviction, groups land on other multiprocessors than they do in runs back to back.
+      if (shuffles) record_untimed(commands, shuffle_);
       record_untimed(commands, job);
     }
     if (cache_ == Cache::kCold || is_in_place) poison();

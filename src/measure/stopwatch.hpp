@@ -67,6 +67,7 @@ class Stopwatch {
   Job evict_;
   Job canary_;
   Job empty_;
+  Job shuffle_;  // so many empty groups that the next dispatch starts at a random multiprocessor
   KernelWriter writer_;
 };
 

@@ -58,7 +58,10 @@ ExpandShape plan_shape(const Description& op, Planner& planner) {
   const auto kernel = op.ordered ? TunedKernel::kOrderedExpand : TunedKernel::kExpand;
   const bool are_few = items <= few.group_size * few.size();
   const bool may_be_crowded = most_mean_count(op) > kWindowPairsPerItem;
-  const bool one_pass = planner.option(kOnePass, are_few && !may_be_crowded);
+  // One pass is slower on crowded tiles, but up to so many pairs by less than a second pass costs.
+  constexpr uint64_t kFewPairs = 1'500'000;
+  const bool one_pass =
+      planner.option(kOnePass, are_few && (!may_be_crowded || op.usual.capacity <= kFewPairs));
   const TileShape tile = plan_tile(planner,
                                    one_pass ? few
                                             : tuned_shape(kernel, device, items, kWordBytes,

@@ -1,6 +1,7 @@
 #include "ops/segmented.hpp"
 
 #include <algorithm>
+#include <bit>
 
 #include "base/numeric.hpp"
 #include "ops/scan.hpp"
@@ -19,13 +20,19 @@ bool suits_scan_per_segment(const Description& op) {
   return has_at_most(op, 1024, 8192) && op.usual.count <= 64 * op.usual.segments;
 }
 
-// So few that a group for each runs at once, or so long that each keeps its group busy.
+uint64_t mean_bytes(const Description& op) {
+  return op.usual.count * op.fold.bytes() / std::max<uint64_t>(op.usual.segments, 1);
+}
+
+// So many of the largest groups for a segment run at once.
+constexpr uint64_t kFewRows = 1024;
+
+// Segments must be few, or long enough to keep their groups busy. But groups are slow to share one,
+// so they must not be so long that the device would be left idle.
 bool suits_reduce_per_segment(const Description& op, const DeviceInfo& device) {
-  constexpr uint64_t kFewSegments = 1024;
-  constexpr uint64_t kLongBytes = 8 * kKiB;
-  return !device.is_software() &&
-         (op.usual.segments <= kFewSegments ||
-          op.usual.count * op.fold.bytes() >= op.usual.segments * kLongBytes);
+  const uint64_t least = op.usual.segments <= kFewRows ? 256 : 3 * kKiB;
+  const uint64_t most = std::clamp(256 * op.usual.segments, 32 * kKiB, 128 * kKiB);
+  return !device.is_software() && mean_bytes(op) >= least && mean_bytes(op) <= most;
 }
 
 // As kernels/segmented/marks.glsl and store_starts.comp have them.
@@ -56,15 +63,22 @@ void dispatch_cuts(const Description& op, Planner& planner, const GroupCount& ti
 }
 
 void dispatch_rows(const Description& op, Planner& planner, std::vector<Argument> arguments) {
-  constexpr uint64_t kBusyTiles = 1024;
-  constexpr uint64_t kMostBlocks = 4;
+  constexpr uint64_t kBytesPerThread = 256;
+  constexpr uint64_t kMostBlocks = 8;
   const uint64_t bytes = op.fold.bytes();
-  const TileShape block = plan_tile(
-      planner, tuned_shape(TunedKernel::kRowReduce, planner.device(), op.usual.count, bytes), 0,
-      bytes);
-  const uint64_t blocks = planner.option(
-      kBlocksPerTile, static_cast<uint32_t>(std::clamp<uint64_t>(
-                          op.usual.count / (kBusyTiles * block.size()), 1, kMostBlocks)));
+  TileShape preferred =
+      tuned_shape(TunedKernel::kRowReduce, planner.device(), op.usual.count, bytes);
+  // Small groups lose the least time on segments that are far shorter than the mean.
+  if (op.usual.segments > kFewRows) {
+    preferred.group_size = static_cast<uint32_t>(std::clamp<uint64_t>(
+        std::bit_ceil(mean_bytes(op) / kBytesPerThread), 64, preferred.group_size));
+  }
+  const TileShape block = plan_tile(planner, preferred, 0, bytes);
+  const uint64_t preferred_tile =
+      op.usual.count / std::clamp<uint64_t>(op.usual.segments, 1, kFewRows);
+  const uint64_t blocks =
+      planner.option(kBlocksPerTile, static_cast<uint32_t>(std::clamp<uint64_t>(
+                                         divide_up(preferred_tile, block.size()), 1, kMostBlocks)));
   const uint64_t tile = blocks * block.size();
   planner.edge(2 * tile);
   const uint64_t most_tiles = divide_up(op.most.count, tile);

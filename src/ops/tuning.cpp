@@ -78,7 +78,7 @@ constexpr auto kTuning = std::to_array<TuningRow>({
     {kKeySort,         kNvidia,          0, { 256,  8}},
     {kKeySort,         kNvidia, 1200 * kKiB, { 256, 12}},
     {kKeySort,         kNvidia, 3200 * kKiB, { 256, 32}},
-    {kKeySort,         kNvidia,  32 * kMiB, { 256, 64}, kWide},
+    {kKeySort,         kNvidia,  32 * kMiB, { 256, 40}, kWide},
     {kKeySort,         kOther,           0, { 256, 16}},
     {kKeySort,         kSoftware,        0, {  64,  8}},
     {kPairSort,        kNvidia,          0, { 256, 16}},

@@ -95,7 +95,7 @@ cudaError_t launch_stream(Launch& launch) {
 }
 
 cudaError_t launch_canary(Launch& launch) {
-  canary_kernel<<<1, launch.number("GROUP_SIZE"), 0, launch.stream>>>(
+  canary_kernel<<<launch.number("group_count"), launch.number("GROUP_SIZE"), 0, launch.stream>>>(
       launch.pointer<uint32_t>("sink"), launch.number("steps"), launch.number("zero"));
   return cudaGetLastError();
 }
