@@ -27,8 +27,10 @@ uint32_t memory_type_for(const vk::PhysicalDeviceMemoryProperties& memory, uint3
 
 vk::raii::DeviceMemory allocate_memory(const vk::raii::PhysicalDevice& physical,
                                        const vk::raii::Device& device,
-                                       const vk::MemoryRequirements& needs, Residence residence) {
-  const vk::MemoryAllocateFlagsInfo addressed{.flags = vk::MemoryAllocateFlagBits::eDeviceAddress};
+                                       const vk::MemoryRequirements& needs, Residence residence,
+                                       const vk::MemoryDedicatedAllocateInfo& owner) {
+  const vk::MemoryAllocateFlagsInfo addressed{.pNext = &owner,
+                                              .flags = vk::MemoryAllocateFlagBits::eDeviceAddress};
   return {device, vk::MemoryAllocateInfo{
                       .pNext = residence == Residence::kDevice ? &addressed : nullptr,
                       .allocationSize = needs.size,
@@ -46,7 +48,8 @@ VulkanBuffer::VulkanBuffer(const vk::raii::PhysicalDevice& physical, const vk::r
              eIndirectBuffer | eShaderDeviceAddress;
   buffer_ = vk::raii::Buffer(device, vk::BufferCreateInfo{.size = bytes, .usage = usage});
 
-  memory_ = allocate_memory(physical, device, buffer_.getMemoryRequirements(), residence);
+  memory_ = allocate_memory(physical, device, buffer_.getMemoryRequirements(), residence,
+                            {.buffer = *buffer_});
   buffer_.bindMemory(*memory_, 0);
   if (on_device) {
     address_ = device.getBufferAddress({.buffer = *buffer_});

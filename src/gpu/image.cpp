@@ -98,7 +98,8 @@ VulkanImage::VulkanImage(const vk::raii::PhysicalDevice& physical, const vk::rai
                                   .mipLevels = 1,
                                   .arrayLayers = layers_,
                                   .usage = usage});
-  memory_ = allocate_memory(physical, device, image_.getMemoryRequirements(), Residence::kDevice);
+  memory_ = allocate_memory(physical, device, image_.getMemoryRequirements(), Residence::kDevice,
+                            {.image = *image_});
   image_.bindMemory(*memory_, 0);
   using enum vk::ImageViewType;
   for (const auto& [type, vulkan_type] : {std::pair{ViewType::k2D, e2D},

@@ -35,21 +35,19 @@ TileShape plan_tally_tile(const Description& op, Planner& planner, TunedKernel k
                    0);
 }
 
-// Atomics are half as quick again while their bins stay in the device's cache. Each part of the
-// bins reads the input again, which more than a few would not repay.
+// Atomics are over twice as quick while their bins stay in the device's cache. Each part of the
+// bins reads the input again.
 uint32_t preferred_parts(const Description& op) {
-  constexpr uint64_t kCachedBins = 10 * kMiB / kWordBytes;
-  constexpr uint64_t kMostParts = 3;
-  if (op.usual.count < op.bins) return 1;
-  return static_cast<uint32_t>(std::min(divide_up(op.bins, kCachedBins), kMostParts));
+  constexpr uint64_t kCachedBins = 30 * kMiB / kWordBytes;
+  return op.usual.count < op.bins ? 1 : static_cast<uint32_t>(divide_up(op.bins, kCachedBins));
 }
 
 void plan_cache(const Description& op, Planner& planner) {
   const TileShape tile = plan_tally_tile(op, planner, TunedKernel::kCachedTally);
   auto arguments = plan_empty_histogram(op, planner);
   // A group with few inputs would cache most of them, and so put off all its atomics until its end.
-  const uint64_t slots = std::min(op.usual.count < 4 * kMiB ? 256U : 4096U,
-                                  static_cast<uint32_t>(shared_words(planner) / 2));
+  const uint64_t slots =
+      std::min<uint64_t>(op.usual.count < 4 * kMiB ? 256 : 4096, shared_words(planner) / 2);
   planner.define("SLOT_BITS", std::bit_width(slots) - 1);
   const GroupCount groups =
       streaming_groups(op, planner, tile, kWordBytes, streams_for(planner, tile));

@@ -27,10 +27,16 @@ uint64_t mean_bytes(const Description& op) {
 // So many of the largest groups for a segment run at once.
 constexpr uint64_t kFewRows = 1024;
 
+// So small that one group could soon read them all, however the lengths fall.
+bool needs_no_sharing(const Description& op, const DeviceInfo& device) {
+  return has_at_most(op, kFewRows, device.is_software() ? 1 << 12 : 1 << 16);
+}
+
 // Segments must be few, or long enough to keep their groups busy. But groups are slow to share one,
 // so they must not be so long that the device would be left idle.
 bool suits_reduce_per_segment(const Description& op, const DeviceInfo& device) {
-  const uint64_t least = op.usual.segments <= kFewRows ? 256 : 3 * kKiB;
+  uint64_t least = op.usual.segments <= kFewRows ? 256 : 3 * kKiB;
+  if (needs_no_sharing(op, device)) least = 0;
   const uint64_t most = std::clamp(256 * op.usual.segments, 32 * kKiB, 128 * kKiB);
   return !device.is_software() && mean_bytes(op) >= least && mean_bytes(op) <= most;
 }
@@ -62,18 +68,26 @@ void dispatch_cuts(const Description& op, Planner& planner, const GroupCount& ti
                     .arguments = arguments});
 }
 
-void dispatch_rows(const Description& op, Planner& planner, std::vector<Argument> arguments) {
+// Small groups lose the least time on segments that are far shorter than the mean.
+TileShape row_shape(const Description& op, const DeviceInfo& device) {
   constexpr uint64_t kBytesPerThread = 256;
+  constexpr uint64_t kFewestThreads = 64;
+  TileShape shape = tuned_shape(TunedKernel::kRowReduce, device, op.usual.count, op.fold.bytes());
+  const uint64_t to_fill_device =
+      std::bit_floor(kFewRows * shape.group_size / std::max<uint64_t>(op.usual.segments, 1));
+  const uint64_t threads =
+      std::max({kFewestThreads, to_fill_device, std::bit_ceil(mean_bytes(op) / kBytesPerThread)});
+  shape.group_size = static_cast<uint32_t>(std::min<uint64_t>(threads, shape.group_size));
+  return shape;
+}
+
+void dispatch_rows(const Description& op, Planner& planner, std::vector<Argument> arguments) {
   constexpr uint64_t kMostBlocks = 8;
-  const uint64_t bytes = op.fold.bytes();
-  TileShape preferred =
-      tuned_shape(TunedKernel::kRowReduce, planner.device(), op.usual.count, bytes);
-  // Small groups lose the least time on segments that are far shorter than the mean.
-  if (op.usual.segments > kFewRows) {
-    preferred.group_size = static_cast<uint32_t>(std::clamp<uint64_t>(
-        std::bit_ceil(mean_bytes(op) / kBytesPerThread), 64, preferred.group_size));
+  const TileShape block = plan_tile(planner, row_shape(op, planner.device()), 0, op.fold.bytes());
+  if (needs_no_sharing(op, planner.device())) {
+    dispatch_per_segment(planner, op.most.count, std::move(arguments));
+    return;
   }
-  const TileShape block = plan_tile(planner, preferred, 0, bytes);
   const uint64_t preferred_tile =
       op.usual.count / std::clamp<uint64_t>(op.usual.segments, 1, kFewRows);
   const uint64_t blocks =
