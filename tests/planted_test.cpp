@@ -100,6 +100,11 @@ std::vector<PlantedFault> scan_faults() {
        workload_of("segmented-reduce", "balanced", R"("layout": {"counts": [4, 5000, 9]})"),
        "segmented/first_total.glsl", "fold_combine(carry, first_total)", "first_total",
        R"(target\[1\]: expected)"},
+      {"SharedSegmentLosesItsEnd",
+       workload_of(
+           "segmented-reduce", "balanced",
+           R"("layout": {"counts": [4, 5000, 9]}, "per_segment": true, "blocks_per_tile": 1)"),
+       "segmented/row_reduce.comp", "tile + 1 == end_tile", "false", R"(target\[1\]: expected)"},
       {"StreamedReduceKeepsAStaleMark",
        workload_of("segmented-reduce", "balanced",
                    R"("layout": {"counts": [1, 0, 4], "rounds": 3000}, "blocks_per_tile": 4)"),
@@ -136,6 +141,12 @@ std::vector<PlantedFault> sort_faults() {
   const auto sort = [](std::string_view rest) {
     return workload_of("sort", "adaptive", fmt::format(R"("size": 1500, {})", rest));
   };
+  const auto by_top_digits = [](int longest_tie) {
+    return workload_of("sort", "adaptive",
+                       fmt::format(R"("size": 5000, "end_bit": 20, "merges": false,
+        "digit_bits": 4, "top_digits": 3, "longest_tie": {})",
+                                   longest_tie));
+  };
   const std::string tiles = "sort/merge_tiles.comp";
   const std::string tie = "mix(is_less(probe, own), !is_less(own, probe), is_later)";
   const std::string reversed_tie = "mix(!is_less(own, probe), is_less(probe, own), is_later)";
@@ -165,6 +176,10 @@ std::vector<PlantedFault> sort_faults() {
        "return true;", "target"},
       {"SortMiscountsALateTile", sort(R"("merges": false, "withhold_every": 2)"),
        "sort/look_back.glsl", "uint row = 0; row < ROWS", "uint row = 1; row < ROWS", "target"},
+      {"SortBreaksTiesUnstably", by_top_digits(64), "sort/break_ties.comp", "is_less(own, before)",
+       "!is_less(before, own)", "target"},
+      {"SortLeavesALongTieOutOfOrder", by_top_digits(2), "sort/break_ties.comp", "has_long_tie, 1u",
+       "has_long_tie, 0u", "target"},
       {"HistogramCountsAnInputPastTheLastBin",
        workload_of("histogram", "global-atomic", R"("size": 1500)"), "histogram/global_atomic.comp",
        "at[global_thread()]", "at[global_thread()] & 0xFFFFFF", "past the last bin.*expected"},

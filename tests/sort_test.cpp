@@ -39,6 +39,33 @@ TEST(Sort, IsRightForDrawnBitsAndDistributions) {
   expect_right(Sandbox(), fmt::format("{}", fmt::join(workloads, ",")), 2 * workloads.size());
 }
 
+// With ties of at most 2 allowed, the sort has to start again.
+TEST(Sort, IsRightByItsTopDigitsAndWhereThoseLeaveLongTies) {
+  expect_right(Sandbox(), R"({"primitive": "sort", "size": 5001, "type": "u64", "payload": "u32",
+      "keys": ["uniform", "depth", "reversed"], "count": "device",
+      "variants": {"variant": "adaptive", "merges": false, "longest_tie": [2, 64]}})",
+               6);
+}
+
+// A sample misses the few equal keys, whose tie is too long to rank. It may stay as it is only if
+// they are all alike.
+TEST(Sort, IsRightWhereOneLongTieHidesAmongScatteredKeys) {
+  const Sandbox sandbox;
+  for (const uint64_t low_bits : {0, 0xFF}) {
+    std::string keys;
+    for (uint64_t index = 0; index < 5001; ++index) {
+      const uint64_t drawn = Random(1).bits(index);
+      keys += fmt::format("{}\n", index % 100 == 0 ? ~(drawn & low_bits) : drawn);
+    }
+    sandbox.write("keys.csv", keys);
+    expect_right(sandbox,
+                 R"({"primitive": "sort", "type": "u64", "payload": "u32", "count": "device",
+        "values": {"file": "keys.csv"},
+        "variants": {"variant": "adaptive", "merges": false, "longest_tie": 20}})",
+                 1);
+  }
+}
+
 // NumPy is a judge that shares nothing with the program's own check.
 TEST(Sort, AFileOfFloatsComesOutAsNumPySortsIt) {
   const Sandbox sandbox;
@@ -76,8 +103,9 @@ TEST(Histogram, IsRightInOneWindowInSeveralAndWithACache) {
   expect_right(Sandbox(), R"({"primitive": "histogram", "size": 9001, "bins": 777, "offset": 3,
       "keys": ["sorted", "low-entropy"],
       "variants": [{"variant": "windowed", "window_bins": [100, 777]}, {"variant": "windowed", "caches": true, "parts": [1, 3]}]},
-     {"primitive": "histogram", "size": 9001, "bins": "2^20", "variants": "windowed"})",
-               9);
+     {"primitive": "histogram", "size": 9001, "bins": "2^20", "keys": ["uniform", "sorted"],
+      "variants": {"variant": "windowed", "parts": [1, 3]}})",
+               12);
 }
 
 TEST(Pipelines, SplattingAgreesTwoWays) {

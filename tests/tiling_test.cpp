@@ -139,5 +139,27 @@ TEST(Tiling, WalkedReductionIsRightForDrawnLayoutsAndShapes) {
   expect_all_right(workloads);
 }
 
+// The longest segments are shared among groups, and three groups have to loop over the rest.
+TEST(Tiling, AGroupForEachSegmentIsRightForDrawnLayouts) {
+  std::vector<std::string> workloads;
+  for (uint64_t draw = 0; draw < 6; ++draw) {
+    const Random random(draw);
+    workloads.push_back(fmt::format(
+        R"({{"name": "w{}", "primitive": "segmented-reduce", "count": "device", "offset": {},
+             "layout": {{"counts": [{}, 0, 2048, 2049, {}, 1, {}], "rounds": {}}},
+             "variants": {{"variant": "balanced", "per_segment": true, "blocks_per_tile": 1,
+                           "looping_groups": [3, 1000]}}}})",
+        draw, 1 + random.below(40, 0), random.below(3000, 1), random.below(9000, 2),
+        random.below(300'000, 3), 1 + random.below(3, 4)));
+  }
+  expect_all_right(workloads, 2);
+}
+
+TEST(Tiling, FewGroupsLoopToMarkTheStartsOfManySegments) {
+  expect_all_right({R"({"primitive": "segmented-scan", "count": "device",
+      "layout": {"counts": [1, 0, 5], "rounds": 1500},
+      "variants": {"variant": "balanced", "stored_starts": true, "looping_groups": 2}})"});
+}
+
 }  // namespace
 }  // namespace gpubench

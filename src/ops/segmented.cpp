@@ -96,13 +96,14 @@ void dispatch_rows(const Description& op, Planner& planner, std::vector<Argument
   const uint64_t tile = blocks * block.size();
   planner.edge(2 * tile);
   const uint64_t most_tiles = divide_up(op.most.count, tile);
-  planner.require_loop(8 * blocks + most_tiles / block.group_size);
+  constexpr uint64_t kSearchSteps = 64;
+  const uint64_t steps = kSearchSteps + 8 * blocks + most_tiles / block.group_size;
   arguments.push_back({"tile_size", tile});
   arguments.push_back({"records", planner.state("records", (most_tiles + 1) * kQuadBytes)});
   const GroupCount groups{.per_input = 1, .per_segment = tile, .per_group = tile, .overlap = true};
   planner.dispatch({.label = "segments",
                     .source = "segmented/row_reduce.comp",
-                    .groups = within_looping_groups(op, planner, groups),
+                    .groups = within_looping_groups(op, planner, groups, steps),
                     .arguments = std::move(arguments)});
 }
 
@@ -144,11 +145,11 @@ void plan_segmented_scan(const Description& op, Planner& planner) {
   planner.define("STORED_STARTS", macro_flag(stored_starts));
   if (stored_starts) {
     arguments.push_back({"starts", planner.state("starts", tiles.at(op.most) * tile.size() / 8)});
-    planner.dispatch(
-        {.label = "mark starts",
-         .source = "segmented/store_starts.comp",
-         .groups = within_looping_groups(op, planner, {.per_segment = 1, .per_group = batch}),
-         .arguments = arguments});
+    planner.dispatch({.label = "mark starts",
+                      .source = "segmented/store_starts.comp",
+                      .groups = within_looping_groups(
+                          op, planner, {.per_segment = 1, .per_group = batch}, kMarkBytesPerThread),
+                      .arguments = arguments});
   } else {
     planner.require_loop(op.most.segments / batch);
   }

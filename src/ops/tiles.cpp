@@ -39,7 +39,6 @@ std::optional<uint32_t> looping_groups(const Description& op, Planner& planner,
   const DeviceInfo& device = planner.device();
   if (!op.count_on_device || (device.is_software() && !planner.given().has(kLoopingGroups)))
     return std::nullopt;
-  planner.require_loop(2 * tiles.at(op.most) * kStepsPerLateTile);
   const uint64_t enough = std::max(tiles.at(op.usual), resident_groups(device, planner.threads()));
   return planner.option(kLoopingGroups, static_cast<uint32_t>(enough));
 }
@@ -70,8 +69,11 @@ bool plan_wide_atomic(Planner& planner) {
   return wide;
 }
 
-GroupCount within_looping_groups(const Description& op, Planner& planner, GroupCount groups) {
+GroupCount within_looping_groups(const Description& op, Planner& planner, GroupCount groups,
+                                 uint64_t steps_per_turn) {
+  const uint64_t turns = groups.at(op.most);
   groups.most = looping_groups(op, planner, groups).value_or(groups.most);
+  planner.require_loop(divide_up(turns, groups.most) * steps_per_turn);
   return groups;
 }
 
@@ -89,7 +91,10 @@ void dispatch_tiles(const Description& op, Planner& planner, PassSpec pass, Grou
   if (order == TileOrder::kLookBack && suits_many_readers(tiles.at(op.usual), planner.lanes()))
     pass.defines.try_emplace("GB_LOOK_BACK_READERS", std::to_string(kReaders));
   const auto groups = may_loop ? looping_groups(op, planner, tiles) : std::nullopt;
-  if (groups) tiles.most = *groups;
+  if (groups) {
+    planner.require_loop(2 * most_tiles * kStepsPerLateTile);
+    tiles.most = *groups;
+  }
   pass.defines.insert({{"LOOKS_BACK", macro_flag(looks_back)},
                        {"LOOPS", macro_flag(groups.has_value())},
                        {"TICKETS", macro_flag(tickets)}});

@@ -57,7 +57,8 @@ void dispatch_tiles(const Description& op, Planner& planner, PassSpec pass, Grou
                     TileOrder order);
 
 // For a kernel that strides through its work: no more groups than dispatch_tiles would launch.
-GroupCount within_looping_groups(const Description& op, Planner& planner, GroupCount groups);
+GroupCount within_looping_groups(const Description& op, Planner& planner, GroupCount groups,
+                                 uint64_t steps_per_turn);
 
 // Whether lanes that part are sure to meet again even where their subgroup goes its own way.
 bool lanes_meet_again(const Planner& planner);
