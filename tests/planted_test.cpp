@@ -104,7 +104,8 @@ std::vector<PlantedFault> scan_faults() {
        workload_of(
            "segmented-reduce", "balanced",
            R"("layout": {"counts": [4, 5000, 9]}, "per_segment": true, "blocks_per_tile": 1)"),
-       "segmented/row_reduce.comp", "tile + 1 == end_tile", "false", R"(target\[1\]: expected)"},
+       "segmented/sharing_reduce.comp", "tile + 1 == end_tile", "false",
+       R"(target\[1\]: expected)"},
       {"StreamedReduceKeepsAStaleMark",
        workload_of("segmented-reduce", "balanced",
                    R"("layout": {"counts": [1, 0, 4], "rounds": 3000}, "blocks_per_tile": 4)"),

@@ -18,7 +18,7 @@ TEST_P(Sorts, KeepTheirKeysAndTheirOrderWithEachFallbackForced) {
          {"primitive": "sort", "size": 2501, "keys": "few",
           "variants": {"variant": "adaptive", "merges": false, "odd_lanes_first": true}},
          {"primitive": "sort", "size": 2501, "type": "f64", "descending": true, "begin_bit": 29,
-          "variants": {"variant": "adaptive", "merges": [false, true]}})",
+          "variants": {"variant": "adaptive", "merges": [false, true], "top_digits": 2}})",
                4);
 }
 

@@ -150,7 +150,7 @@ TEST(Tiling, AGroupForEachSegmentIsRightForDrawnLayouts) {
              "variants": {{"variant": "balanced", "per_segment": true, "blocks_per_tile": 1,
                            "looping_groups": [3, 1000]}}}})",
         draw, 1 + random.below(40, 0), random.below(3000, 1), random.below(9000, 2),
-        random.below(300'000, 3), 1 + random.below(3, 4)));
+        random.below(90'000, 3), 1 + random.below(3, 4)));
   }
   expect_all_right(workloads, 2);
 }

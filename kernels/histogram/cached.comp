@@ -68,7 +68,7 @@ bool is_clustered() {
 void main() {
   const uint groups = busy_groups(args.group_count);
   if (group_index() >= groups) return;
-  // Clustered bins stay in the device's cache anyway, so the first part takes them all.
+  // Clustered bins stay in the device's cache anyway, so the first part that has any takes them all.
   if (end_bin - first_bin < args.bins && is_clustered()) {
     if (first_bin > 0 || end_bin == 0) return;
     end_bin = args.bins;

@@ -5,7 +5,7 @@
   uint differing_places; /* in which not all keys agree */ \
   uint top_places;       /* the highest of those, if they nearly settle the order; or else none */ \
   uint has_long_tie;     /* they did not after all */ \
-  uint unused[29]; \
+  uint unused[29];       /* the rest of a cache line */ \
   uint digit_counts[];   /* RADIX for each place */
 layout(buffer_reference, buffer_reference_align = 16) buffer Census { CENSUS_MEMBERS };
 layout(buffer_reference, buffer_reference_align = 16) restrict readonly buffer InCensus { CENSUS_MEMBERS };

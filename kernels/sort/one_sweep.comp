@@ -40,21 +40,24 @@ void run_tile(uint tile) {
   write_tile(to, place);
 }
 
-// Returns the places of this pass's series, and how many passes have run before the series.
+// Sets `place`. Returns all the places that this series of passes takes, either the top ones or those
+// that differ, and how many passes have run before the series.
 uint choose_place(out uint passes_before) {
   InCensus census = InCensus(args.census);
+  const uint differing = census.differing_places;
   place = args.pass - TOP_DIGITS;
   passes_before = 0;
-  if (TOP_DIGITS == 0) return census.differing_places;
-  const uvec3 found = uvec3(census.differing_places, census.top_places, census.has_long_tie);
+  if (TOP_DIGITS == 0) return differing;
+  const uint top = census.top_places;
+  const uint has_long_tie = census.has_long_tie;
   if (args.pass >= TOP_DIGITS) {
-    passes_before = bitCount(found.y);
-    return found.y == 0 || found.z != 0 ? found.x : 0;
+    passes_before = bitCount(top);
+    return top == 0 || has_long_tie != 0 ? differing : 0;
   }
-  uint left = found.y;
+  uint left = top;
   for (uint i = 0; i < args.pass; ++i) left &= left - 1;
   place = findLSB(left | 1u << 31);
-  return found.y;
+  return top;
 }
 
 void main() {

@@ -31,6 +31,8 @@ bool ties_with_earlier(Key top_bits, uint salt) {
 uint choose_top_places(uint differing) {
   // Of so many samples, two pairs tie for each key that the average tie holds.
   const uint samples = min(uint(2 * sqrt(float(input_size))), SAMPLE_ROWS * GROUP_SIZE);
+  const float pairs = float(samples) * float(samples) / 2;
+  if (8 * pairs < input_size) return 0;  // even long ties could pass unseen
   Key keys[SAMPLE_ROWS];
   [[unroll]] for (uint row = 0; row < SAMPLE_ROWS; ++row) {
     const uint draw = row * GROUP_SIZE + gb_thread();
@@ -52,7 +54,6 @@ uint choose_top_places(uint differing) {
       }
     }
     barrier();
-    const float pairs = float(samples) * float(samples) / 2;
     if (s_sampled_ties[digits - 1] <= 1 + pairs * BEARABLE_TIE / max(input_size, 1)) return differing ^ rest;
   }
   return 0;

@@ -10,7 +10,8 @@ namespace gpubench {
 
 enum class Residence : uint8_t { kDevice, kHost };
 
-// Memory for `owner` alone. In any other, NVIDIA's scattered atomics take up to 1.7 times as long.
+// On the device, memory for `owner` alone. In any other, NVIDIA's scattered atomics take up to 1.7
+// times as long.
 vk::raii::DeviceMemory allocate_memory(const vk::raii::PhysicalDevice& physical,
                                        const vk::raii::Device& device,
                                        const vk::MemoryRequirements& needs, Residence residence,

@@ -35,7 +35,7 @@ std::vector<GuardedBuffer> eviction_buffer(Device& device, uint64_t bytes) {
   return buffers;
 }
 
-// Together they have no more passes than one run may.
+// Together they have no more of the plan's passes than one run may.
 uint64_t priming_runs(const Plan& plan, Length length) {
   constexpr uint64_t kRunsToReachAll = 16;
   if (length != Length::kTiny) return length == Length::kShort ? 1 : 0;

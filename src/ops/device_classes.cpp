@@ -121,10 +121,15 @@ Plan plan_for_class(const Description& op, const DeviceInfo& device, const Setti
 std::vector<Kernel> kernels_for_classes(Description op, std::span<const DeviceInfo> classes,
                                         const Settings& options) {
   // Some kernels serve only where the most is near the usual sizes, and some only where it is not.
-  const uint64_t far_more = std::clamp(128 * op.usual.count, uint64_t{1} << 17, kMostElements);
+  const auto far_more = [](uint64_t usual, uint64_t limit) {
+    return std::clamp(128 * usual, uint64_t{1} << 17, limit);
+  };
+  const auto [count, segments, capacity] = op.usual;
+  std::vector<Sizes> maximums{op.usual, {far_more(count, kMostElements), segments, capacity}};
+  if (op.is_segmented()) maximums.push_back({count, far_more(segments, kMostSegments), capacity});
   std::set<Kernel> kernels;
-  for (const uint64_t count : {op.usual.count, far_more}) {
-    op.most = {count, op.usual.segments, op.usual.capacity};
+  for (const Sizes& most : maximums) {
+    op.most = most;
     for (const DeviceInfo& device : classes) {
       const Plan plan = plan_for_class(op, device, options, 0);
       for (const auto* passes : {&plan.passes, &plan.reset}) {

@@ -35,8 +35,7 @@ inline const Key<uint32_t> kSegmentsPerThread{{
 
 inline const Key<uint32_t> kBlocksPerTile{{
     .name = "blocks_per_tile",
-    .help =
-        "the length of a streamed or walked tile, in blocks of group_size times items_per_thread",
+    .help = "the length of a long tile, in blocks of group_size times items_per_thread",
     .domain = Whole{.least = 1, .most = 256},
     .samples = wholes(3),
     .tunings = wholes(2, 4, 8, 16, 32, 64),

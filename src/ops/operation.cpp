@@ -31,7 +31,7 @@ OperationEntry entry_of(Operation operation) {
       return {plan_balanced_expand,
               {&kOwnPairs, &kJobPairs, &kStandbyGroups, &kOnePass, &kAllPost, &kLoopingGroups}};
     case Operation::kSegmentedScan:
-      return {plan_segmented_scan, {&kStoredStarts, &kPerSegment, &kLoopingGroups}};
+      return {plan_segmented_scan, {&kStoredStarts, &kScansPerSegment, &kLoopingGroups}};
     case Operation::kSort:
       return {plan_sort,
               {&kMerges, &kWays, &kDigitBits, &kRounds, &kTopDigits, &kLongestTie, &kBallots,
@@ -46,8 +46,8 @@ OperationEntry entry_of(Operation operation) {
       return {plan_single_pass_runs, {&kLoopingGroups}};
     default:
       return {plan_segmented_reduce,
-              {&kStreams, &kWalks, &kSegmentsPerThread, &kBlocksPerTile, &kStoredCuts, &kPerSegment,
-               &kLoopingGroups}};
+              {&kStreams, &kWalks, &kSegmentsPerThread, &kBlocksPerTile, &kStoredCuts,
+               &kReducesPerSegment, &kLoopingGroups}};
   }
 }
 

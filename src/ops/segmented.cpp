@@ -24,21 +24,26 @@ uint64_t mean_bytes(const Description& op) {
   return op.usual.count * op.fold.bytes() / std::max<uint64_t>(op.usual.segments, 1);
 }
 
-// So many of the largest groups for a segment run at once.
-constexpr uint64_t kFewRows = 1024;
+// A GPU runs a large group for each of so many segments at once.
+constexpr uint64_t kFewSegmentGroups = 1024;
 
 // So small that one group could soon read them all, however the lengths fall.
 bool needs_no_sharing(const Description& op, const DeviceInfo& device) {
-  return has_at_most(op, kFewRows, device.is_software() ? 1 << 12 : 1 << 16);
+  return has_at_most(op, kFewSegmentGroups, device.is_software() ? 1 << 12 : 1 << 16);
 }
 
 // Segments must be few, or long enough to keep their groups busy. But groups are slow to share one,
 // so they must not be so long that the device would be left idle.
-bool suits_reduce_per_segment(const Description& op, const DeviceInfo& device) {
-  uint64_t least = op.usual.segments <= kFewRows ? 256 : 3 * kKiB;
-  if (needs_no_sharing(op, device)) least = 0;
+bool suits_reduce_per_segment(const Description& op, const Planner& planner) {
+  const Settings& given = planner.given();
+  const bool asks_for_tiles = given.has(kStreams) || given.has(kWalks) || given.has(kStoredCuts);
+  const bool may_be_far_more =
+      op.most.segments > std::max(kFewSegmentGroups, 16 * op.usual.segments);
+  if (planner.device().is_software() || asks_for_tiles || may_be_far_more) return false;
+  uint64_t least = op.usual.segments <= kFewSegmentGroups ? 256 : 3 * kKiB;
+  if (needs_no_sharing(op, planner.device())) least = 0;
   const uint64_t most = std::clamp(256 * op.usual.segments, 32 * kKiB, 128 * kKiB);
-  return !device.is_software() && mean_bytes(op) >= least && mean_bytes(op) <= most;
+  return mean_bytes(op) >= least && mean_bytes(op) <= most;
 }
 
 // As kernels/segmented/marks.glsl and store_starts.comp have them.
@@ -69,27 +74,30 @@ void dispatch_cuts(const Description& op, Planner& planner, const GroupCount& ti
 }
 
 // Small groups lose the least time on segments that are far shorter than the mean.
-TileShape row_shape(const Description& op, const DeviceInfo& device) {
+TileShape segment_group_shape(const Description& op, const DeviceInfo& device) {
   constexpr uint64_t kBytesPerThread = 256;
   constexpr uint64_t kFewestThreads = 64;
-  TileShape shape = tuned_shape(TunedKernel::kRowReduce, device, op.usual.count, op.fold.bytes());
-  const uint64_t to_fill_device =
-      std::bit_floor(kFewRows * shape.group_size / std::max<uint64_t>(op.usual.segments, 1));
+  TileShape shape =
+      tuned_shape(TunedKernel::kSharingReduce, device, op.usual.count, op.fold.bytes());
+  const uint64_t to_fill_device = std::bit_floor(kFewSegmentGroups * shape.group_size /
+                                                 std::max<uint64_t>(op.usual.segments, 1));
   const uint64_t threads =
       std::max({kFewestThreads, to_fill_device, std::bit_ceil(mean_bytes(op) / kBytesPerThread)});
   shape.group_size = static_cast<uint32_t>(std::min<uint64_t>(threads, shape.group_size));
   return shape;
 }
 
-void dispatch_rows(const Description& op, Planner& planner, std::vector<Argument> arguments) {
+void dispatch_segment_groups(const Description& op, Planner& planner,
+                             std::vector<Argument> arguments) {
   constexpr uint64_t kMostBlocks = 8;
-  const TileShape block = plan_tile(planner, row_shape(op, planner.device()), 0, op.fold.bytes());
+  const TileShape block =
+      plan_tile(planner, segment_group_shape(op, planner.device()), 0, op.fold.bytes());
   if (needs_no_sharing(op, planner.device())) {
     dispatch_per_segment(planner, op.most.count, std::move(arguments));
     return;
   }
   const uint64_t preferred_tile =
-      op.usual.count / std::clamp<uint64_t>(op.usual.segments, 1, kFewRows);
+      op.usual.count / std::clamp<uint64_t>(op.usual.segments, 1, kFewSegmentGroups);
   const uint64_t blocks =
       planner.option(kBlocksPerTile, static_cast<uint32_t>(std::clamp<uint64_t>(
                                          divide_up(preferred_tile, block.size()), 1, kMostBlocks)));
@@ -102,7 +110,7 @@ void dispatch_rows(const Description& op, Planner& planner, std::vector<Argument
   arguments.push_back({"records", planner.state("records", (most_tiles + 1) * kQuadBytes)});
   const GroupCount groups{.per_input = 1, .per_segment = tile, .per_group = tile, .overlap = true};
   planner.dispatch({.label = "segments",
-                    .source = "segmented/row_reduce.comp",
+                    .source = "segmented/sharing_reduce.comp",
                     .groups = within_looping_groups(op, planner, groups, steps),
                     .arguments = std::move(arguments)});
 }
@@ -133,7 +141,7 @@ void plan_segmented_scan(const Description& op, Planner& planner) {
                 tuned_shape(TunedKernel::kSegmentedScan, planner.device(), op.usual.count, bytes,
                             {.mean_length = mean_length(op)}),
                 0, 3 * bytes + kWordBytes, kMarkBytesPerThread);
-  if (planner.option(kPerSegment, suits_scan_per_segment(op))) {
+  if (planner.option(kScansPerSegment, suits_scan_per_segment(op))) {
     dispatch_per_segment(planner, op.most.count, arguments);
     return;
   }
@@ -163,8 +171,8 @@ void plan_segmented_scan(const Description& op, Planner& planner) {
 
 void plan_segmented_reduce(const Description& op, Planner& planner) {
   auto arguments = plan_segments(op, planner);
-  if (planner.option(kPerSegment, suits_reduce_per_segment(op, planner.device()))) {
-    dispatch_rows(op, planner, arguments);
+  if (planner.option(kReducesPerSegment, suits_reduce_per_segment(op, planner))) {
+    dispatch_segment_groups(op, planner, arguments);
     return;
   }
 

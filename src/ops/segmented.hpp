@@ -19,11 +19,18 @@ inline const Key<bool> kStoredStarts{{
     .tunings = {false, true},
 }};
 
-inline const Key<bool> kPerSegment{{
+inline const Key<bool> kScansPerSegment{{
     .name = "per_segment",
     .help = "a group for each segment in place of tiles, which is quicker for tiny problems",
     .domain = Flag{},
     .samples = {false},
+}};
+
+inline const Key<bool> kReducesPerSegment{{
+    .name = "per_segment",
+    .help = "a group for each segment, and several for a very long one; suits few or long segments",
+    .domain = Flag{},
+    .tunings = {false, true},
 }};
 
 // Defines the macros of any segmented kernel, and returns its arguments.

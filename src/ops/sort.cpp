@@ -104,20 +104,21 @@ void plan_rounds(const Description& op, Planner& planner, TileShape tile, uint64
 }
 
 // A pass that finds nothing to do still costs a launch, which only wide keys can repay.
-uint32_t plan_top_digits(Planner& planner, const RadixShape& shape) {
-  constexpr uint64_t kFewestPlaces = 6;
+uint32_t plan_top_digits(const Description& op, Planner& planner, const RadixShape& shape) {
   constexpr uint32_t kTopBits = 32;
-  const uint32_t preferred = shape.places >= kFewestPlaces ? kTopBits / 8 : 0;
-  const uint32_t digits = planner.option(kTopDigits, preferred);
+  const bool is_wide = op.end_bit - op.begin_bit > kTopBits + 8;
+  const auto preferred =
+      static_cast<uint32_t>(divide_up(kTopBits, std::bit_width(shape.radix - 1)));
+  const uint32_t digits = planner.option(kTopDigits, is_wide ? preferred : 0);
   planner.define("TOP_DIGITS", digits);
   return digits;
 }
 
 void dispatch_tie_break(const Description& op, Planner& planner, std::vector<Argument> arguments) {
   constexpr uint64_t kRows = 4;
-  // One thread walks through so long a tie in about the time of a few passes.
+  // A thread walks through so long a tie, once for each of its keys, in the time of a few passes.
   const uint64_t longest = planner.option(
-      kLongestTie, static_cast<uint32_t>(std::clamp<uint64_t>(op.usual.count / 1024, 64, 8192)));
+      kLongestTie, static_cast<uint32_t>(std::clamp<uint64_t>(op.usual.count >> 14, 64, 4096)));
   GroupCount groups{.per_input = 1, .per_group = kRows * planner.threads()};
   if (!planner.device().limits.loop_steps)
     groups.most = 2 * resident_groups(planner.device(), planner.threads());
@@ -145,7 +146,7 @@ void plan_radix_sort(const Description& op, Planner& planner) {
   planner.define("ODD_LANES_FIRST",
                  macro_flag(planner.given().find(kOddLanesFirst).value_or(false)));
   planner.define("SLOTS_AT_ONCE", device.is_software() ? 2 : 8);
-  const uint64_t top_digits = plan_top_digits(planner, shape);
+  const uint64_t top_digits = plan_top_digits(op, planner, shape);
 
   const GroupCount tiles{.per_input = 1, .per_group = shape.tile.size()};
   const uint64_t slots = tiles.at(op.most) * shape.radix;

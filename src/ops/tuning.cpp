@@ -59,7 +59,7 @@ constexpr auto kTuning = std::to_array<TuningRow>({
     {kStreamedReduce,  kNvidia,          0, {  32, 16}},
     {kStreamedReduce,  kOther,           0, {  64, 12}},
     {kWalkedReduce,    kNvidia,          0, { 512, 24}},
-    {kRowReduce,       kNvidia,          0, { 256, 16}},
+    {kSharingReduce,   kNvidia,          0, { 256, 16}},
 
     // Timed at only a few sizes. The rows for other devices are estimates.
     {kSegmentedScan,   kNvidia,          0, { 256,  8}},

@@ -37,7 +37,7 @@ enum class TunedKernel : uint8_t {
   kSegmentedReduce,
   kStreamedReduce,
   kWalkedReduce,
-  kRowReduce,
+  kSharingReduce,
   kKeySort,
   kPairSort,
   kTally,      // a histogram, or the first pass of a radix sort

@@ -13,7 +13,11 @@ const uint ROWS = ITEMS_PER_THREAD / CHUNK_SIZE;
 
 shared uint s_holder;  // the segment in which the group's tile begins
 
-uvec2 bounds_of(uint segment) { return uvec2(offset_of(segment), offset_of(segment + 1)); }
+// Sizes from the device may have been cut down to their maximums, which the offsets then exceed.
+uvec2 bounds_of(uint segment) {
+  return min(uvec2(offset_of(segment), offset_of(min(segment + 1, segment_count))), input_size);
+}
+
 bool is_shared(uvec2 bounds) { return bounds.y - bounds.x > 2 * args.tile_size; }
 
 // The whole group folds the elements within the bounds.
