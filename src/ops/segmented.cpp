@@ -92,6 +92,10 @@ void dispatch_segment_groups(const Description& op, Planner& planner,
   constexpr uint64_t kMostBlocks = 8;
   const TileShape block =
       plan_tile(planner, segment_group_shape(op, planner.device()), 0, op.fold.bytes());
+  constexpr uint64_t kMostSoftwareThreads = 1 << 18;
+  if (planner.device().is_software() && op.usual.segments * block.group_size > kMostSoftwareThreads)
+    throw Unsupported(
+        "a software driver could take minutes over a group for each of so many segments");
   if (needs_no_sharing(op, planner.device())) {
     dispatch_per_segment(planner, op.most.count, std::move(arguments));
     return;
