@@ -2,6 +2,15 @@
 // however long or empty the segments are.
 #include "segmented/search.glsl"
 
+#if LONG_TILES && COUNT_ON_DEVICE
+// Tiles shrink with a count far below the usual, so that there are still enough to fill the device.
+uint fitted_steps = GROUP_SIZE * ITEMS_PER_THREAD *
+                    max(divide_up(divide_up(path_steps(), args.wave_tiles), GROUP_SIZE * ITEMS_PER_THREAD), 1);
+#define TILE_STEPS min(args.tile_steps, fitted_steps)
+#elif LONG_TILES
+#define TILE_STEPS args.tile_steps
+#endif
+
 uint tiles_needed() { return max(divide_up(path_steps(), TILE_STEPS), 1); }
 uint steps_before(uint tile) { return min(tile * TILE_STEPS, path_steps()); }
 

@@ -76,8 +76,14 @@ GroupCount cut_long_tiles(const Description& op, Planner& planner, const LongTil
   planner.require_loop(blocks_per_tile * tiles.block.items_per_thread * kLateTilesPerLookBack);
   // It follows the number of multiprocessors, which a kernel compiled ahead of time cannot know.
   arguments.push_back({"tile_steps", blocks_per_tile * tiles.block.size()});
-  planner.define("TILE_STEPS", "args.tile_steps");
-  return cut_path(planner, blocks_per_tile * tiles.block.size(), tiles.end_steps);
+  const GroupCount count = cut_path(planner, blocks_per_tile * tiles.block.size(), tiles.end_steps);
+  if (op.count_on_device) {
+    GroupCount wave = count;
+    wave.most = tiles.resident;
+    arguments.push_back({"wave_tiles", wave});
+  }
+  planner.define("LONG_TILES", 1);
+  return count;
 }
 
 Tiling plan_stream_tiles(const Description& op, Planner& planner,

@@ -100,8 +100,9 @@ void dispatch_segment_groups(const Description& op, Planner& planner,
     dispatch_per_segment(planner, op.most.count, std::move(arguments));
     return;
   }
+  // Sharing a segment costs several microseconds, so tiles leave room for lengths to vary.
   const uint64_t preferred_tile =
-      op.usual.count / std::clamp<uint64_t>(op.usual.segments, 1, kFewSegmentGroups);
+      std::max(2 * mean_bytes(op) / op.fold.bytes(), op.usual.count / kFewSegmentGroups);
   const uint64_t blocks =
       planner.option(kBlocksPerTile, static_cast<uint32_t>(std::clamp<uint64_t>(
                                          divide_up(preferred_tile, block.size()), 1, kMostBlocks)));
