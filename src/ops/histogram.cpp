@@ -95,10 +95,8 @@ void plan_histogram(const Description& op, Planner& planner) {
   const uint64_t windows =
       divide_up(op.bins, planner.given().find(kWindowBins).value_or(shared_words(planner)));
   const bool is_small = suits_one_stream(op, planner.device(), windows);
-  // Windows pay only if there are many inputs, and more of them than bins to clear.
-  constexpr uint64_t kManyInputs = 1 << 18;
-  const bool is_sparse =
-      windows > 1 && op.usual.count < std::max(4 * uint64_t{op.bins}, kManyInputs);
+  // A window pays only if its group has more inputs to count than bins to clear.
+  const bool is_sparse = windows > 1 && op.usual.count < 4 * uint64_t{op.bins};
   if (planner.option(kCaches, !is_small && (windows > kMostWindows || is_sparse))) {
     plan_cache(op, planner);
     return;
