@@ -36,9 +36,6 @@ inline const Key<bool> kReducesPerSegment{{
 // Defines the macros of any segmented kernel, and returns its arguments.
 std::vector<Argument> plan_segments(const Description& op, Planner& planner);
 
-// A group for each segment, of which none is longer than `longest`.
-void dispatch_per_segment(Planner& planner, uint64_t longest, std::vector<Argument> arguments);
-
 void plan_segmented_scan(const Description& op, Planner& planner);
 void plan_segmented_reduce(const Description& op, Planner& planner);
 

@@ -1,3 +1,4 @@
+#include "ops/per_segment.hpp"
 #include "ops/segmented.hpp"
 #include "primitives/segmented/problem.hpp"
 
