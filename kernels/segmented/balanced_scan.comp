@@ -39,11 +39,8 @@ VALUE result_of(VALUE reaching, VALUE leaving, bool starts) {
 
 Chunk finish_row(uint row, inout VALUE carry) { return carried_row(row, carry); }
 
-uint tile_begin;
-
-void mark_word(uint position, uint bits) {
-  if (position - tile_begin < TILE_SIZE) atomicOr(s_starts[(position - tile_begin) / 32], bits);
-}
+// Other tiles mark their own.
+void mark_elsewhere(uint word, uint bits) {}
 
 #if STORED_STARTS
 
@@ -63,7 +60,7 @@ void find_starts(uint tile) {
 shared uint s_bounds[2];
 
 void find_starts(uint tile) {
-  tile_begin = tile * TILE_SIZE;
+  const uint tile_begin = tile * TILE_SIZE;
   clear_starts();
   // One batch takes less time than a search.
   const bool searches = segment_count > MARK_BATCH;
@@ -74,12 +71,14 @@ void find_starts(uint tile) {
   barrier();
   const uint end = searches ? s_bounds[1] : segment_count;
   for (uint first = searches ? s_bounds[0] : 0; first < end;) {
+    first -= first % 4;
     load_batch(first, end);
     const uint next = min(first + MARK_BATCH, end);
     const bool were_empty = next < end && offset_of(first) == offset_of(next);
-    mark_batch(first, end);
+    mark_batch(first, end, tile * MARKED_WORDS);
     // There may be millions more.
     first = gb_any(were_empty) ? search_cut(offset_of(first), GB_LANES) + 1 : next;
+    if (first < end) barrier();  // the next batch may finish this one's last word
   }
 }
 

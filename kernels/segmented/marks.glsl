@@ -19,35 +19,47 @@ void clear_starts() {
 const uint MARKS_PER_THREAD = 8;
 const uint MARK_BATCH = GROUP_SIZE * MARKS_PER_THREAD;
 
-// Defined by the kernel: sets bits in the word of the mask that holds `position`.
-void mark_word(uint position, uint bits);
+// Defined by the kernel: sets bits in a word of the mask that s_starts does not hold.
+void mark_elsewhere(uint word, uint bits);
 
-uint batch_starts[MARKS_PER_THREAD];
+uvec4 batch_starts[MARKS_PER_THREAD / 4];
 
-// A thread takes four adjacent segments at a time. Those from `end` on repeat the one before it.
+// A thread takes adjacent segments. `first` is a multiple of 4, and those from `end` on repeat the one before it.
 void load_batch(uint first, uint end) {
-  const uint own = first + 4 * gb_thread();
-  if (first + MARK_BATCH <= end) {
-    InWords offsets = InWords(address_of(args.offsets, int(own), 4));
-    [[unroll]] for (uint i = 0; i < MARKS_PER_THREAD; ++i) {
-      batch_starts[i] = offsets.at[i / 4 * 4 * GROUP_SIZE + i % 4];
-    }
+  const uint own = first + MARKS_PER_THREAD * gb_thread();
+  if (first + MARK_BATCH <= end && args.offsets.x % 16 == 0) {
+    InQuads offsets = InQuads(address_of(args.offsets, int(own), 4));
+    [[unroll]] for (uint i = 0; i < MARKS_PER_THREAD / 4; ++i) batch_starts[i] = offsets.at[i];
   } else {
     [[unroll]] for (uint i = 0; i < MARKS_PER_THREAD; ++i) {
-      batch_starts[i] = offset_of(min(own + i / 4 * 4 * GROUP_SIZE + i % 4, end - 1));
+      batch_starts[i / 4][i % 4] = offset_of(min(own + i, end - 1));
     }
   }
 }
 
-// Adjacent segments merge their bits, so that few atomics meet in one word.
-void mark_batch(uint first, uint end) {
+// s_starts begins at `first_word` of the mask. Atomics cost a dozen instructions on NVIDIA. But only one thread
+// can pass out of a word, so it needs none for that. Each thread's last word follows after a barrier.
+void mark_batch(uint first, uint end, uint first_word) {
+  uint word;
   uint bits = 0;
   [[unroll]] for (uint i = 0; i < MARKS_PER_THREAD; ++i) {
-    const uint position = source_begin() + batch_starts[i];
+    const uint position = source_begin() - 32 * first_word + batch_starts[i / 4][i % 4];
+    if (i > 0 && position / 32 != word) {
+      if (word < MARKED_WORDS) {
+        s_starts[word] |= bits;
+      } else {
+        mark_elsewhere(first_word + word, bits);
+      }
+      bits = 0;
+    }
+    word = position / 32;
     bits |= 1u << position % 32;
-    const uint next = source_begin() + batch_starts[min(i + 1, MARKS_PER_THREAD - 1)];
-    const bool ends_word = i % 4 == 3 || next / 32 != position / 32;
-    if (ends_word && first + 4 * gb_thread() + i / 4 * 4 * GROUP_SIZE < end) mark_word(position, bits);
-    bits = mix(bits, 0u, ends_word);
+  }
+  barrier();
+  if (first + MARKS_PER_THREAD * gb_thread() >= end) return;
+  if (word < MARKED_WORDS) {
+    atomicOr(s_starts[word], bits);
+  } else {
+    mark_elsewhere(first_word + word, bits);
   }
 }

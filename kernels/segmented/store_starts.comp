@@ -7,33 +7,23 @@
 #define MARKED_POSITIONS (GROUP_SIZE * 256)
 #include "segmented/marks.glsl"
 
-uint first_word;
-
 // No tile would clear a word past the last element's.
-void store_bits(uint word, uint bits) {
+void mark_elsewhere(uint word, uint bits) {
   if (bits != 0 && word * 32 < source_end()) atomicOr(Words(args.starts).at[word], bits);
-}
-
-void mark_word(uint position, uint bits) {
-  if (position / 32 - first_word < MARKED_WORDS) {
-    atomicOr(s_starts[position / 32 - first_word], bits);
-  } else {
-    store_bits(position / 32, bits);
-  }
 }
 
 void store_batch(uint first) {
   const uint end = min(first + MARK_BATCH, segment_count);
   load_batch(first, end);
-  first_word = (source_begin() + offset_of(first)) / 32;
+  const uint first_word = (source_begin() + offset_of(first)) / 32;
   const uint words = min((source_begin() + offset_of(end - 1)) / 32 - first_word + 1, MARKED_WORDS);
   clear_starts();
   barrier();
-  mark_batch(first, end);
+  mark_batch(first, end, first_word);
   barrier();
   // A thread reads only the words that it clears, so the next batch needs no further barrier.
   for (uint word = gb_thread(); word < words; word += GROUP_SIZE) {
-    store_bits(first_word + word, s_starts[word]);
+    mark_elsewhere(first_word + word, s_starts[word]);
   }
 }
 
