@@ -53,53 +53,15 @@ Chunk clip(Chunk values, uint chunk, uint begin, uint end) {
   return values;
 }
 
-bool lies_within(uint chunk, uint begin, uint end) {
-  return chunk * CHUNK_SIZE >= begin && chunk < end / CHUNK_SIZE;
-}
-
-// For a target with no shift.
-void store_clipped(uint chunk, uint begin, uint end, Chunk values) {
-  if (lies_within(chunk, begin, end)) {
-    OutChunks(target_origin()).at[chunk] = values;
+// Stores those of a chunk's elements that lie in [begin, end). `origin` is aligned.
+void store_clipped(uvec2 origin, uint chunk, uint begin, uint end, Chunk values) {
+  const uvec2 address = address_of(origin, int(chunk), CHUNK_BYTES);
+  const uint place = chunk * CHUNK_SIZE - begin;  // wraps, and so fails the tests, before `begin`
+  if (place < max(end - begin + 1, CHUNK_SIZE) - CHUNK_SIZE) {
+    OutChunks(address).at[0] = values;
   } else {
     [[unroll]] for (uint i = 0; i < CHUNK_SIZE; ++i) {
-      const uint position = chunk * CHUNK_SIZE + i;
-      if (position >= begin && position < end) Values(target_origin()).at[position] = values[i];
+      if (place + i < end - begin) Values(address).at[i] = values[i];
     }
-  }
-}
-
-// The last `shift` elements of `lower`, and then the first of `own`.
-Chunk join_chunks(Chunk lower, Chunk own, uint shift) {
-  Chunk joined;
-  [[unroll]] for (uint i = 0; i < CHUNK_SIZE; ++i) {
-    joined[i] = i == 0 ? lower[CHUNK_SIZE - 1] : own[max(i, 1) - 1];
-    [[unroll]] for (uint by = 2; by < CHUNK_SIZE; ++by) {
-      const uint from = (i + CHUNK_SIZE - by) % CHUNK_SIZE;
-      joined[i] = mix(joined[i], i < by ? lower[from] : own[from], shift == by);
-    }
-  }
-  return joined;
-}
-
-// A whole subgroup stores adjacent chunks, whose numbers grow from lane to lane by `direction`. With
-// a shift, each lane fills an aligned address with its neighbour's help, because stores of single
-// elements take nearly three times as long.
-void store_row(uint chunk, int direction, uint begin, uint end, Chunk values) {
-  const uint shift = target_shift();
-  if (shift == 0) {
-    store_clipped(chunk, begin, end, values);
-    return;
-  }
-  const uint lower_lane = gb_lane() - direction;
-  const Chunk joined = join_chunks(gb_read_lane(values, lower_lane % GB_LANES), values, shift);
-  const uint place = chunk * CHUNK_SIZE - begin;  // wraps, and so fails the tests, before `begin`
-  const uint whole_starts = max(end - begin + 1, CHUNK_SIZE) - CHUNK_SIZE;
-  const bool joins = lower_lane < GB_LANES && place - shift < whole_starts;
-  const bool upper_joins = gb_lane() + direction < GB_LANES && place + CHUNK_SIZE - shift < whole_starts;
-  if (joins) OutChunks(uvec2(target_origin().x & ~15u, target_origin().y)).at[chunk] = joined;
-  Values own = Values(address_of(target_origin(), int(chunk), 16));
-  [[unroll]] for (uint i = 0; i < CHUNK_SIZE; ++i) {
-    if (!(i + shift < CHUNK_SIZE ? joins : upper_joins) && place + i < end - begin) own.at[i] = values[i];
   }
 }
