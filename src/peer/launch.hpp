@@ -51,6 +51,7 @@ cudaError_t launch_radix_sort(Launch& launch);
 cudaError_t launch_merge_sort(Launch& launch);
 cudaError_t launch_histogram(Launch& launch);
 cudaError_t launch_atomic_histogram(Launch& launch);
+cudaError_t launch_matching_histogram(Launch& launch);
 cudaError_t launch_run_totals(Launch& launch);
 cudaError_t launch_encode_and_scan(Launch& launch);
 cudaError_t launch_encode_by_key(Launch& launch);

@@ -181,7 +181,8 @@ std::vector<Variant> cub_variants(const Primitive& primitive) {
       return {way("cub", sort_by("DeviceRadixSort")), way("cub-merge", sort_by("DeviceMergeSort"))};
     case Operation::kHistogram:
       return {way("cub", count_by("DeviceHistogram", kMiB)),
-              way("cub-for", count_by("DeviceFor with atomics", kMostBins))};
+              way("cub-for", count_by("DeviceFor with atomics", kMostBins)),
+              way("cub-match", count_by("DeviceFor with merged atomics", kMostBins))};
     case Operation::kReduceByKey:
       return {way("cub", find_runs_by("DeviceReduce of runs"))};
     case Operation::kRunLength:
@@ -206,6 +207,7 @@ Launcher launcher_of(const std::string& source) {
       {"DeviceMergeSort", launch_merge_sort},
       {"DeviceHistogram", launch_histogram},
       {"DeviceFor with atomics", launch_atomic_histogram},
+      {"DeviceFor with merged atomics", launch_matching_histogram},
       {"DeviceReduce of runs", launch_run_totals},
       {"DeviceRunLengthEncode, DeviceScan", launch_encode_and_scan},
       {"DeviceReduce of indices", launch_encode_by_key},
