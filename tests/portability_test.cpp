@@ -41,7 +41,8 @@ TEST_P(WideLanes, EveryTunedKernelIsRight) {
       {{"primitive": "scan", "size": {1}, "variants": {{"variant": "single-pass", "withhold_every": 128}}}},
       {{"primitive": "reduce", "size": 2001, "variants": "single-pass"}},
       {{"primitive": "append", "size": 2001, "ordered": true, "per_item": [1, 9], "variants": "tiled"}},
-      {{"primitive": "expand", "layout": {{"counts": [3, 0, 9], "rounds": 400}}, "variants": "balanced"}},
+      {{"primitive": "expand", "layout": {{"counts": [3, 0, 9], "rounds": 400}},
+        "variants": {{"variant": "balanced", "by_subgroups": [false, true]}}}},
       {{"primitive": "segmented-scan", "layout": {{"counts": [3, 0, 9], "rounds": 400}}, "variants": "balanced"}},
       {{"primitive": "segmented-reduce", {0}, "per_segment": false,
         "variants": [{{"variant": "balanced", "streams": true}}, {{"variant": "balanced", "walks": [false, true]}}]}},
@@ -49,7 +50,7 @@ TEST_P(WideLanes, EveryTunedKernelIsRight) {
         "variants": {{"variant": "adaptive", "merges": false, "ballots": true}}}},
       {{"primitive": "reduce-by-key", {0}, "variants": "single-pass"}})",
                                            layout, 4 * GetParam() * (GetParam() + 9)),
-                               11);
+                               12);
 }
 
 TEST_P(WideLanes, ScansOfSomeLanesAndTheClassicAppendAreRight) {

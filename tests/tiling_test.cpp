@@ -36,6 +36,20 @@ TEST(Tiling, ExpansionIsRightForDrawnLayoutsAndShapes) {
   expect_all_right(workloads);
 }
 
+TEST(Tiling, SubgroupsWriteOrPostTheirOwnPairs) {
+  std::vector<std::string> workloads;
+  for (uint64_t draw = 0; draw < 4; ++draw) {
+    const Random random(draw);
+    workloads.push_back(fmt::format(
+        R"({{"name": "w{}", "primitive": "expand", "capacity": {}, "ordered": {}, "offset": {},
+             "layout": {{"distribution": "power-law", "items": 9001, "exponent": 0.9, "max": 70000, "zeros": {}}},
+             "variants": {{"variant": "balanced", "by_subgroups": true, "items_per_thread": {}}}}})",
+        draw, draw % 2 == 0 ? 500'000 : 5'000 + random.below(9'000, 0), draw % 3 == 0, draw / 2 * 3,
+        draw < 2 ? 0.0 : 0.8, 4 + 4 * draw));
+  }
+  expect_all_right(workloads);
+}
+
 TEST(Tiling, AnExpansionTileNeedNotFillItsThreadsEvenly) {
   // These tiles shrink to 112 items, three and a half for each thread.
   expect_all_right({R"({"primitive": "expand", "layout": {"counts": [1, 2], "rounds": 3000},
@@ -83,6 +97,14 @@ TEST(Tiling, RepeatsAreRightForDrawnSlotsAndCapacities) {
         random.below(40, 2)));
   }
   expect_all_right(workloads);
+}
+
+TEST(Tiling, SubgroupsFillTheirOwnSlots) {
+  expect_all_right(
+      {R"({"name": "cut", "primitive": "append", "size": 3001, "per_item": 6, "varying": true,
+                        "capacity": 4001, "offset": 5, "variants": {"variant": "tiled", "by_subgroups": true}})",
+       R"({"name": "flags", "primitive": "append", "size": 3001, "per_item": 200, "select": "flags",
+                        "ordered": true, "variants": {"variant": "tiled", "by_subgroups": true, "items_per_thread": 4}})"});
 }
 
 TEST(Tiling, ScansAreRightForEveryShiftOfTheTarget) {

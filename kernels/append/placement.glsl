@@ -8,6 +8,17 @@
 #define GB_OP GB_ADD
 #include <gpubench/scan.glsl>
 
+const uint TILE_SIZE = GROUP_SIZE * ITEMS_PER_THREAD;
+
+uint tiles_needed() { return divide_up(input_size, TILE_SIZE); }
+
+// Call it before the tile's loads.
+void prepare_place(uint tile) {
+#if LOOKS_BACK
+  slots_prefetch_slot(tile);
+#endif
+}
+
 // Call it as soon as the tile's total is known.
 void publish_tile(uint tile, uint total) {
 #if LOOKS_BACK
@@ -20,8 +31,8 @@ void publish_tile(uint tile, uint total) {
 uint slots_tile_total(uint tile, out bool restarts) {
   restarts = false;
   uint total = 0;
-  [[dont_unroll]] for (uint row = 0; row < ROWS; ++row) {
-    total += slots_of(input_at(KEYS, index_of(tile, row)));
+  [[dont_unroll]] for (uint row = 0; row < ITEMS_PER_THREAD; ++row) {
+    total += slots_of(input_at(KEYS, tile * TILE_SIZE + row * GROUP_SIZE + gb_thread()));
   }
   return slots_group_reduce(total);
 }

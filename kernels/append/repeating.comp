@@ -7,8 +7,6 @@
 #include "append/rows.glsl"
 #include "expand/parent_index.glsl"
 
-const uint SLOTS_PER_LINE = LINE_BYTES / 4;
-
 shared uint s_values[MOST_PARENTS];
 shared uint s_starts[VARYING != 0 ? MOST_PARENTS : 1];
 
@@ -58,8 +56,7 @@ uvec4 values_at(uint position, uint place) {
 }
 
 void fill_round(uint first_slot, uint slots, uint parents) {
-  const uint before = ELEMENTS_BEFORE(args.target, 4);
-  const uint lead = (before + first_slot) % SLOTS_PER_LINE;
+  const uint lead = lead_of(first_slot);
   for (uint window = 0; window < lead + slots; window += WINDOW_SIZE) {
     const uint length = min(lead + slots - window, WINDOW_SIZE);
     if (VARYING != 0) {
@@ -68,15 +65,8 @@ void fill_round(uint first_slot, uint slots, uint parents) {
       barrier();
     }
     for (uint place = 4 * gb_thread(); place < length; place += 4 * GROUP_SIZE) {
-      const uint position = window + place - lead;  // wraps, and so fails every test, before the round
-      const uvec4 values = values_at(position, place);
-      if (position < slots && position + 3 < slots) {
-        OutQuads(LINE_OF(args.target)).at[(before + first_slot + position) / 4] = values;
-      } else {
-        [[unroll]] for (uint i = 0; i < 4; ++i) {
-          if (position + i < slots) Words(args.target).at[first_slot + position + i] = values[i];
-        }
-      }
+      const uint position = window + place - lead;
+      fill_four_slots(first_slot, position, slots, values_at(position, place));
     }
   }
 }

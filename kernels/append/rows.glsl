@@ -1,17 +1,13 @@
 // A tile of an append, held in registers. Each subgroup owns a contiguous part, in rows of one input a
 // lane, so a ballot packs a row's kept values in order.
 #include "append/slots.glsl"
+#include "append/placement.glsl"
 
 const uint ROWS = ITEMS_PER_THREAD;
-const uint TILE_SIZE = GROUP_SIZE * ROWS;
 
 uint index_of(uint tile, uint row) {
   return tile * TILE_SIZE + (gb_subgroup() * ROWS + row) * GB_LANES + gb_lane();
 }
-
-#include "append/placement.glsl"
-
-uint tiles_needed() { return divide_up(input_size, TILE_SIZE); }
 
 uint[ROWS] load_rows(uvec2 words, uint tile) {
   const uint first = index_of(tile, 0);
@@ -36,9 +32,7 @@ uint value_in(uint tile, uint row) {
 }
 
 void load_tile(uint tile) {
-#if LOOKS_BACK
-  slots_prefetch_slot(tile);
-#endif
+  prepare_place(tile);
   row_keys = load_rows(KEYS, tile);
   if (BY_FLAGS != 0 && EMITS_INDICES == 0) row_values = load_rows(args.source, tile);
 #if LOOKS_BACK

@@ -46,3 +46,18 @@ void fill_slots(uint first, uint slots, uint value) {
     for (uint slot = first; slot < end; ++slot) Words(args.target).at[slot] = value;
   }
 }
+
+// The slots that lie before this one in its cache line.
+uint lead_of(uint slot) { return (ELEMENTS_BEFORE(args.target, 4) + slot) % (LINE_BYTES / 4); }
+
+// Fills whichever of four slots lie among so many from `first_slot`. The first of them, at `position`, must
+// have an aligned address. Before `first_slot` a position wraps, and so fails the tests.
+void fill_four_slots(uint first_slot, uint position, uint slots, uvec4 values) {
+  if (position < slots && position + 3 < slots) {
+    OutQuads(LINE_OF(args.target)).at[(ELEMENTS_BEFORE(args.target, 4) + first_slot + position) / 4] = values;
+  } else {
+    [[unroll]] for (uint i = 0; i < 4; ++i) {
+      if (position + i < slots) Words(args.target).at[first_slot + position + i] = values[i];
+    }
+  }
+}

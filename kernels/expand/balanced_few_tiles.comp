@@ -28,7 +28,7 @@ uint fold_tile_total(uint slot, out bool restarts) {
   return stand_in_for(slot);
 }
 
-uint stand_in_for(uint slot) { return count_pairs(slot - FIRST_TILE_SLOT); }
+uint stand_in_for(uint slot) { return fold_group_reduce(own_share_of_pairs(slot - FIRST_TILE_SLOT)); }
 
 bool read_total(uint slot, out uint total) {
   return fold_read_slot(slot, run_number(), total) != GB_SLOT_MISSING;

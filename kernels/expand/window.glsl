@@ -2,16 +2,13 @@
 // parents.
 #include "dispatch/banks.glsl"
 #include "expand/pairs.glsl"
+#include "expand/counts.glsl"
 #include "expand/parent_index.glsl"
 
 #define GB_NAME both
 #define GB_TYPE uvec2
 #define GB_OP GB_ADD
 #include <gpubench/scan.glsl>
-
-// The most that a thread takes. A small tile leaves some threads with none.
-const uint OWN_ITEMS = (TILE_ITEMS + GROUP_SIZE - 1) / GROUP_SIZE;
-const uint PAIRS_PER_LINE = 16;
 
 // A parent's start, clamped to the window, above its item's place in the tile. The gaps are for
 // threads that are 32 parents apart, as they are where each has one output.
@@ -95,7 +92,7 @@ uvec2 pair_at(uint position, uint first_item, uint skipped) {
 void write_window(Tile tile, uint first_slot, uint length) {
   const uint skipped = s_skipped;
   const uint before = ELEMENTS_BEFORE(args.target, 8);
-  const uint lead = (before + first_slot) % PAIRS_PER_LINE;
+  const uint lead = lead_of(first_slot);
   for (uint at = 2 * gb_thread(); at < lead + length; at += 2 * GROUP_SIZE) {
     const uint position = at - lead;  // wraps, and so fails both tests, before the window
     const uint slot = first_slot + position;
@@ -125,14 +122,6 @@ void write_indexed(Tile tile, uint begin, uint pairs, uint first_slot) {
   }
 }
 
-// Some of one tile's pairs, no more than JOB_PAIRS.
-struct Job {
-  uint tile;
-  uint first_slot;
-  uint pairs;
-  uint skipped;  // the tile's pairs that come before them
-};
-
 void write_job(Tile tile, Job job) {
   index_window(tile, job.skipped, job.pairs);
   barrier();
@@ -142,14 +131,4 @@ void write_job(Tile tile, Job job) {
 // The pairs that each of so many groups takes: whole turns of write_window.
 uint share_of_pairs(uint pairs, uint groups) {
   return divide_up(divide_up(pairs, groups), 2 * GROUP_SIZE) * 2 * GROUP_SIZE;
-}
-
-// The sum of a tile's counts, for a group that stands in for it. It takes few registers.
-uint count_pairs(uint tile) {
-  uint total = 0;
-  [[dont_unroll]] for (uint i = 0; i < OWN_ITEMS; ++i) {
-    const uint place = i * GROUP_SIZE + gb_thread();
-    if (place < TILE_ITEMS) total += count_of(tile * TILE_ITEMS + place);
-  }
-  return both_group_reduce(uvec2(total, 0)).x;
 }

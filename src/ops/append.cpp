@@ -4,6 +4,7 @@
 
 #include "base/numeric.hpp"
 #include "ops/expand.hpp"
+#include "ops/parts.hpp"
 #include "ops/tiles.hpp"
 
 namespace gpubench {
@@ -17,6 +18,9 @@ uint64_t input_bytes(const Description& op) {
 bool suits_rows(const Description& op) {
   return op.varying ? op.per_item <= 4 : op.ordered && op.per_item <= 2;
 }
+
+// With more slots, the whole group fills them sooner.
+bool suits_parts(const Description& op) { return op.varying && op.per_item <= 16; }
 
 TileShape plan_row_tile(const Description& op, Planner& planner) {
   auto kernel = op.ordered ? TunedKernel::kOrderedAppend : TunedKernel::kAppend;
@@ -53,11 +57,34 @@ TileShape plan_repeating_tile(const Description& op, Planner& planner) {
   return tile;
 }
 
+TileShape plan_parts_tile(const Description& op, Planner& planner) {
+  const TileShape tile = plan_parts(
+      planner,
+      tuned_shape(TunedKernel::kPartsAppend, planner.device(), op.usual.count, kWordBytes));
+  if (uint64_t{planner.lanes()} * tile.items_per_thread * op.per_item > kMostPartOutputs)
+    throw Unsupported("a subgroup's inputs could claim over {} slots", kMostPartOutputs);
+  return tile;
+}
+
+struct AppendKernel {
+  const char* source;
+  TileShape tile;
+};
+
+AppendKernel plan_kernel(const Description& op, Planner& planner) {
+  if (op.per_item > 1 &&
+      plan_by_subgroups(planner, suits_parts(op) && !planner.given().has(kByRows)))
+    return {"append/parts.comp", plan_parts_tile(op, planner)};
+  if (op.per_item > 1 && !planner.option(kByRows, suits_rows(op)))
+    return {"append/repeating.comp", plan_repeating_tile(op, planner)};
+  return {"append/tiled.comp", plan_row_tile(op, planner)};
+}
+
 }  // namespace
 
 std::vector<Argument> plan_slots(const Description& op, Planner& planner) {
   planner.define("PER_ITEM", op.per_item);
-  planner.define("VARYING", macro_flag(op.varying));
+  planner.define("VARYING", macro_flag(op.varying && op.per_item > 1));
   planner.define("BY_FLAGS", macro_flag(op.by_flags));
   planner.define("EMITS_INDICES", macro_flag(op.emits_indices));
   std::vector<Argument> arguments = plan_operands(op, planner);
@@ -73,17 +100,13 @@ std::vector<Argument> plan_slots(const Description& op, Planner& planner) {
 }
 
 void plan_tiled_append(const Description& op, Planner& planner) {
-  const bool repeats = op.per_item > 1 && !planner.option(kByRows, suits_rows(op));
-  const TileShape tile = repeats ? plan_repeating_tile(op, planner) : plan_row_tile(op, planner);
+  const auto [source, tile] = plan_kernel(op, planner);
   planner.require_loop(uint64_t{tile.items_per_thread} * (op.per_item + 64));
   const bool wide_atomic = plan_wide_atomic(planner);
 
   auto arguments = plan_slots(op, planner);
   if (!op.ordered) arguments.push_back({"cursor", planner.state("cursor", 2 * kWordBytes)});
-  dispatch_tiles(op, planner,
-                 {.label = "append",
-                  .source = repeats ? "append/repeating.comp" : "append/tiled.comp",
-                  .arguments = arguments},
+  dispatch_tiles(op, planner, {.label = "append", .source = source, .arguments = arguments},
                  {.per_input = 1, .per_group = tile.size()},
                  op.ordered ? TileOrder::kLookBack : TileOrder::kAny);
   if (!op.ordered && !wide_atomic)

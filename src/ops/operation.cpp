@@ -3,6 +3,7 @@
 #include "ops/append.hpp"
 #include "ops/expand.hpp"
 #include "ops/histogram.hpp"
+#include "ops/parts.hpp"
 #include "ops/reduce.hpp"
 #include "ops/runs.hpp"
 #include "ops/scan.hpp"
@@ -26,10 +27,11 @@ OperationEntry entry_of(Operation operation) {
     case Operation::kReduce:
       return {plan_single_pass_reduce, {&kMaxGroups}};
     case Operation::kAppend:
-      return {plan_tiled_append, {&kByRows, &kLoopingGroups}};
+      return {plan_tiled_append, {&kByRows, &kBySubgroups, &kLoopingGroups}};
     case Operation::kExpand:
       return {plan_balanced_expand,
-              {&kOwnPairs, &kJobPairs, &kStandbyGroups, &kOnePass, &kAllPost, &kLoopingGroups}};
+              {&kOwnPairs, &kJobPairs, &kStandbyGroups, &kOnePass, &kAllPost, &kBySubgroups,
+               &kLoopingGroups}};
     case Operation::kSegmentedScan:
       return {plan_segmented_scan, {&kStoredStarts, &kScansPerSegment, &kLoopingGroups}};
     case Operation::kSort:

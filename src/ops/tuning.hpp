@@ -30,9 +30,11 @@ enum class TunedKernel : uint8_t {
   kOrderedAppend,
   kRepeats,  // an append whose inputs claim several slots
   kOrderedRepeats,
+  kPartsAppend,
   kFewTilesExpand,
   kExpand,
-  kOrderedExpand,
+  kPartsExpand,
+  kOrderedParts,  // of an expansion
   kSegmentedScan,
   kSegmentedReduce,
   kStreamedReduce,

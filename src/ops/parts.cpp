@@ -1,0 +1,25 @@
+#include "ops/parts.hpp"
+
+#include "base/numeric.hpp"
+#include "ops/tiles.hpp"
+
+namespace gpubench {
+namespace {
+
+// More would take shared memory that limits the groups that run at once.
+constexpr uint64_t kWindowPerLane = 8;
+
+}  // namespace
+
+bool plan_by_subgroups(Planner& planner, bool suits_input) {
+  return planner.option(kBySubgroups,
+                        suits_input && planner.lanes() > 1 && lanes_meet_again(planner));
+}
+
+TileShape plan_parts(Planner& planner, TileShape preferred) {
+  planner.define("WINDOW_PER_LANE", kWindowPerLane);
+  planner.edge(kWindowPerLane * planner.lanes());
+  return plan_tile(planner, preferred, 0, 2 * kWordBytes, kWindowPerLane * kWordBytes);
+}
+
+}  // namespace gpubench
