@@ -5,7 +5,8 @@
 #include <bit>
 
 #include "base/numeric.hpp"
-#include "ops/sort.hpp"
+#include "ops/sort_passes.hpp"
+#include "ops/tuning.hpp"
 
 namespace gpubench {
 namespace {

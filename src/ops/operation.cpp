@@ -3,6 +3,7 @@
 #include "ops/append.hpp"
 #include "ops/expand.hpp"
 #include "ops/histogram.hpp"
+#include "ops/merge_sort.hpp"
 #include "ops/parts.hpp"
 #include "ops/reduce.hpp"
 #include "ops/runs.hpp"

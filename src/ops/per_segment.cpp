@@ -45,7 +45,7 @@ TileShape segment_group_shape(const Description& op, const DeviceInfo& device) {
 
 // So few that a group for each runs at once, and so short on average that each needs a step or two.
 bool suits_scan_per_segment(const Description& op) {
-  return has_at_most(op, 1024, 8192) && op.usual.count <= 64 * op.usual.segments;
+  return has_at_most(op, kFewSegmentGroups, 8192) && op.usual.count <= 64 * op.usual.segments;
 }
 
 // Segments must be few, or long enough to keep their groups busy. But groups are slow to share one,

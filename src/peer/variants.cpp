@@ -1,7 +1,7 @@
 #include "peer/variants.hpp"
 
 #include "base/numeric.hpp"
-#include "ops/sort.hpp"
+#include "ops/sort_passes.hpp"
 
 namespace gpubench {
 namespace {

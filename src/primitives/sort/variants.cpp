@@ -2,6 +2,7 @@
 
 #include "ops/operation.hpp"
 #include "ops/sort.hpp"
+#include "ops/sort_passes.hpp"
 #include "plan/options.hpp"
 #include "primitives/sort/problem.hpp"
 
