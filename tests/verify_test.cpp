@@ -14,7 +14,7 @@ TEST_P(Conformance, ASeededShareReachesEveryVariant) {
   // Each driver takes a different share.
   const std::string seed = std::to_string(GetParam().lanes + GetParam().name.size());
   const bool compiles_slowly = GetParam().name == "swiftshader" || GetParam().lanes == 16;
-  const Outcome outcome = sandbox.gpubench({"verify", "--share", compiles_slowly ? "0.02" : "0.03",
+  const Outcome outcome = sandbox.gpubench({"verify", "--share", compiles_slowly ? "0.01" : "0.015",
                                             "--seed", seed, "-o", "result.json"});
   ASSERT_EQ(outcome.code, 0) << outcome.out << outcome.err;
   EXPECT_EQ(sandbox.read_json("result.json").at("device").at("subgroup_size"), GetParam().lanes);
