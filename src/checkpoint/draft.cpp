@@ -27,13 +27,13 @@ void Draft::update(std::string text) {
   if (kind_ == OutputKind::kFile) {
     replace_file(path_, text);
   } else {
-    const std::lock_guard lock(mutex_);
+    const std::scoped_lock lock(mutex_);
     unwritten_ = std::move(text);
   }
 }
 
 void Draft::flush() {
-  const std::lock_guard lock(mutex_);
+  const std::scoped_lock lock(mutex_);
   if (const auto text = std::exchange(unwritten_, std::nullopt)) replace_file(path_, *text);
 }
 

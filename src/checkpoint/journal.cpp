@@ -40,7 +40,7 @@ ExitCode Journal::keep(const std::function<void()>& work,
     RunResult concluded = result_;  // a forced exit may be saving the original
     conclude(concluded);
     concluded.complete = true;
-    const std::lock_guard lock(mutex_);
+    const std::scoped_lock lock(mutex_);
     if (!is_closed_) result_ = std::move(concluded);
   } catch (const std::exception&) {
     finish();
@@ -52,7 +52,7 @@ ExitCode Journal::keep(const std::function<void()>& work,
 
 void Journal::add(CaseResult result) {
   result.drop_folders();
-  const std::lock_guard lock(mutex_);
+  const std::scoped_lock lock(mutex_);
   if (is_closed_) return;
   result_.cases.push_back(std::move(result));
   is_saved_ = false;
@@ -60,7 +60,7 @@ void Journal::add(CaseResult result) {
 }
 
 void Journal::save_now(std::optional<CaseResult> presumed) {
-  const std::lock_guard lock(mutex_);
+  const std::scoped_lock lock(mutex_);
   if (is_closed_) return;
   RunResult saved = result_;
   has_presumed_ = presumed.has_value();
@@ -94,7 +94,7 @@ void Journal::save_when_due(const std::stop_token& stop) {
 }
 
 void Journal::close() {
-  const std::lock_guard lock(mutex_);
+  const std::scoped_lock lock(mutex_);
   if (std::exchange(is_closed_, true) || !place_.is_file()) return;
   try {
     if (result_.complete || !result_.cases.empty() || has_presumed_) place_.save(result_);
@@ -104,7 +104,7 @@ void Journal::close() {
 }
 
 void Journal::publish(const Summary& summary) {
-  const std::lock_guard lock(publish_mutex_);
+  const std::scoped_lock lock(publish_mutex_);
   if (std::exchange(is_published_, true)) return;
   if (!result_.complete && result_.cases.empty()) {
     log(LogLevel::kInfo, "no case finished, so nothing was saved");

@@ -40,7 +40,7 @@ void Progress::show(size_t done, std::string_view current) {
                                              static_cast<double>(total_ - done));
     remaining = fmt::format(", {}:{:02} left", seconds / 60, seconds % 60);
   }
-  const std::lock_guard lock(mutex_);
+  const std::scoped_lock lock(mutex_);
   latest_ = fmt::format("{}/{}{}  {}", done, total_, remaining, printable(current));
   if (!visible_) return;
   const std::string line = fmt::format("[{:<{}}] {}", std::string(kBarColumns * done / total_, '#'),

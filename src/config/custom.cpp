@@ -22,7 +22,7 @@ Members shader_members(const std::optional<Node>& object) {
 }
 
 std::filesystem::path read_kernel_path(const Node& node) {
-  const std::string text = read_string(node, "a GLSL or SPIR-V file");
+  std::string text = read_string(node, "a GLSL or SPIR-V file");
   if (const auto name = shipped_name(text); name && embedded_kernels().contains(*name)) return text;
   const std::string extension = lower_case(std::filesystem::path(text).extension().string());
   if (extension == ".hlsl" || extension == ".slang" || extension == ".wgsl")

@@ -6,7 +6,7 @@ namespace gpubench {
 namespace {
 
 template <class Items>
-const typename Items::value_type& read_by_name(const Node& node, const Items& items) {
+const Items::value_type& read_by_name(const Node& node, const Items& items) {
   std::vector<std::string> names;
   names.reserve(items.size());
   for (const auto& item : items) names.push_back(item.name());

@@ -138,7 +138,7 @@ class ConfigReader {
     auto custom = read_custom_passes(own);
     VariantSweep sweep = sweep_for(
         entry,
-        custom ? users_own(entry.primitive, name, *std::move(custom)) : read_built_in(entry, name),
+        custom ? users_own(entry.primitive, name, std::move(*custom)) : read_built_in(entry, name),
         &own);
     own.finish();
     return sweep;

@@ -34,7 +34,7 @@ class Dependants {
  public:
   template <class T>
   std::shared_ptr<T> watch(std::shared_ptr<T> object) {
-    const std::lock_guard lock(mutex_);
+    const std::scoped_lock lock(mutex_);
     if (watched_.size() >= next_sweep_) {
       std::erase_if(watched_, [](const auto& each) { return each.expired(); });
       next_sweep_ = 2 * watched_.size() + 1;
@@ -45,7 +45,7 @@ class Dependants {
 
   void keep_for_good(std::shared_ptr<const void> device) {
     static auto* const kept = new std::vector<std::shared_ptr<const void>>();
-    const std::lock_guard lock(mutex_);
+    const std::scoped_lock lock(mutex_);
     kept->push_back(std::move(device));
     for (const auto& each : watched_) kept->push_back(each.lock());
     forbid_exit_handlers();
@@ -107,7 +107,7 @@ class VulkanDevice final : public Device, public std::enable_shared_from_this<Vu
   std::span<std::byte> staging() override { return staging_.mapped(); }
 
   Completion submit(std::span<const Command> commands) override {
-    const std::lock_guard lock(queue_mutex_);
+    const std::scoped_lock lock(queue_mutex_);
     if (failure_) throw DeviceError("{}", *failure_);
     try {
       return translating_errors([&] { return run(commands); });

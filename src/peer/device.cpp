@@ -45,7 +45,8 @@ struct CudaPipeline final : Pipeline {
 
   [[nodiscard]] Launch launch_with(std::span<const uint32_t> constants) const {
     Launch launch;
-    for (const auto& [name, text] : kernel.defines) launch.values[name] = std::atoi(text.c_str());
+    for (const auto& [name, text] : kernel.defines)
+      launch.values[name] = std::strtol(text.c_str(), nullptr, 10);
     auto word = constants.begin();
     for (const ArgumentType& argument : kernel.arguments) {
       uint64_t& value = launch.values[argument.name] = *word++;
@@ -84,7 +85,7 @@ class CudaDevice final : public Device {
   }
 
   Completion submit(std::span<const Command> commands) override {
-    const std::lock_guard lock(mutex_);
+    const std::scoped_lock lock(mutex_);
     check_cuda(cudaSetDevice(index_));
     const Owned<CUgraphExec_st> graph = record(commands);
     const auto start = std::chrono::steady_clock::now();

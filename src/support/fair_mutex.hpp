@@ -8,7 +8,7 @@ namespace gpubench {
 class FairMutex {
  public:
   void lock() {
-    const std::lock_guard in_line(turnstile_);
+    const std::scoped_lock in_line(turnstile_);
     held_.lock();
   }
 

@@ -48,13 +48,13 @@ void force_exit(ExitCode code, std::string_view message) {
 }
 
 ExitSteps::ExitSteps(std::function<void()> save, std::function<void()> print) {
-  const std::lock_guard lock(steps_mutex);
+  const std::scoped_lock lock(steps_mutex);
   save_step = std::move(save);
   print_step = std::move(print);
 }
 
 ExitSteps::~ExitSteps() {
-  const std::lock_guard lock(steps_mutex);
+  const std::scoped_lock lock(steps_mutex);
   save_step = nullptr;
   print_step = nullptr;
 }

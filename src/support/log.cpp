@@ -39,6 +39,7 @@ void log_message(LogLevel level, std::string_view message) {
   logger().log(spdlog_level(level), printable_lines(message));
 }
 
+// NOLINTNEXTLINE(bugprone-exception-escape): the logger catches its own errors
 LoggedPhase::~LoggedPhase() {
   const std::chrono::duration<double, std::milli> took = std::chrono::steady_clock::now() - start_;
   logger().debug("  {}: {:.0f} ms", name_, took.count());

@@ -263,7 +263,7 @@ class Engine : public testing::Test {
   GbError error{};
   Words memory;
   std::vector<Step> steps;
-  std::mt19937 random{1};  // NOLINT(cert-msc32-c,cert-msc51-cpp): the tests repeat exactly
+  std::mt19937 random{1};  // NOLINT(bugprone-random-generator-seed): the tests repeat exactly
 };
 
 using Replays = Engine;

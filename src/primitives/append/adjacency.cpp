@@ -42,7 +42,7 @@ Fault check_adjacency(Outputs& outputs, const SlotsOf& slots_of, uint64_t writte
       if (begin > 0 && end < values.size()) {
         judge_repeats(repeats, slots_of, bad);
       } else {
-        const std::lock_guard lock(mutex);
+        const std::scoped_lock lock(mutex);
         at_edges[repeats.first] = repeats;
       }
     }

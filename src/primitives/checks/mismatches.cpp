@@ -9,7 +9,7 @@ namespace gpubench {
 
 Mismatches::Block::~Block() {
   if (count_ == 0) return;
-  const std::lock_guard lock(all_.mutex_);
+  const std::scoped_lock lock(all_.mutex_);
   if (all_.count_ == 0 || first_ < all_.first_) {
     all_.first_ = first_;
     all_.description_ = std::move(description_);

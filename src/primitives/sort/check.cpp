@@ -31,7 +31,7 @@ Fault check_neighbours(Outputs& outputs, BufferId port, std::string_view name, u
     Mismatches::Block bad(all);
     for (uint64_t i = 1; i < elements.size(); ++i)
       visit(first + i, elements[i - 1], elements[i], bad);
-    const std::lock_guard lock(mutex);
+    const std::scoped_lock lock(mutex);
     ends[first] = {elements.front(), elements.back()};
   });
   T previous = 0;
