@@ -9,18 +9,38 @@
 #include "expand/parts.glsl"
 #include "expand/placement.glsl"
 
+// This lane's two pairs in a step of the window.
+uvec4 pairs_in(uint part, uint window, uint step) {
+  const uint marks[2] = marks_in(step);
+  const uint position = window + place_in_window(step);
+  return uvec4(item_of(part, marks[0]), position - start_of(marks[0]),
+               item_of(part, marks[1]), position + 1 - start_of(marks[1]));
+}
+
 // Positions count from the cache line that holds the first slot.
 void write_part(uint part, uint first_slot, uint pairs) {
   const uint lead = lead_of(first_slot);
   [[dont_unroll]] for (uint window = 0; window < lead + pairs; window += WINDOW_OUTPUTS) {
     mark_window(window, lead);
-    [[unroll]] for (uint step = 0; step < WINDOW_STEPS; ++step) {
-      if (window + step * STEP_OUTPUTS >= lead + pairs) break;
-      const uint marks[2] = marks_in(step);
-      const uint position = window + place_in_window(step);
-      write_two_pairs(first_slot, position - lead, pairs,
-                      uvec2(item_of(part, marks[0]), position - start_of(marks[0])),
-                      uvec2(item_of(part, marks[1]), position + 1 - start_of(marks[1])));
+    const uint first = window + place_in_window(0) - lead;
+    if (window + WINDOW_OUTPUTS <= lead + pairs) {
+      // With no branches between them, the steps overlap.
+      uvec4 twos[WINDOW_STEPS];
+      [[unroll]] for (uint step = 0; step < WINDOW_STEPS; ++step) twos[step] = pairs_in(part, window, step);
+      write_two_pairs(first_slot, first, pairs, twos[0].xy, twos[0].zw);
+      OutQuads target = OutQuads(address_of(args.target, int(first_slot + first), 8));
+      [[unroll]] for (uint step = 1; step < WINDOW_STEPS; ++step) {
+        if (STEP_OUTPUTS >= LINE_BYTES / 8) {
+          target.at[step * GB_LANES] = twos[step];
+        } else {
+          write_two_pairs(first_slot, first + step * STEP_OUTPUTS, pairs, twos[step].xy, twos[step].zw);
+        }
+      }
+    } else {
+      [[dont_unroll]] for (uint step = 0; window + step * STEP_OUTPUTS < lead + pairs; ++step) {
+        const uvec4 two = pairs_in(part, window, step);
+        write_two_pairs(first_slot, first + step * STEP_OUTPUTS, pairs, two.xy, two.zw);
+      }
     }
   }
 }

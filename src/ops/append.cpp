@@ -19,8 +19,10 @@ bool suits_rows(const Description& op) {
   return op.varying ? op.per_item <= 4 : op.ordered && op.per_item <= 2;
 }
 
-// With more slots, the whole group fills them sooner.
-bool suits_parts(const Description& op) { return op.varying && op.per_item <= 16; }
+// Each thread fills fewer slots sooner, and the whole group more.
+bool suits_parts(const Description& op) {
+  return op.varying && op.per_item > 2 && op.per_item <= 32;
+}
 
 TileShape plan_row_tile(const Description& op, Planner& planner) {
   auto kernel = op.ordered ? TunedKernel::kOrderedAppend : TunedKernel::kAppend;
@@ -59,8 +61,8 @@ TileShape plan_repeating_tile(const Description& op, Planner& planner) {
 
 TileShape plan_parts_tile(const Description& op, Planner& planner) {
   const TileShape tile = plan_parts(
-      planner,
-      tuned_shape(TunedKernel::kPartsAppend, planner.device(), op.usual.count, kWordBytes));
+      planner, tuned_shape(TunedKernel::kPartsAppend, planner.device(), op.usual.count, kWordBytes,
+                           {.mean_length = static_cast<double>(op.per_item)}));
   if (uint64_t{planner.lanes()} * tile.items_per_thread * op.per_item > kMostPartOutputs)
     throw Unsupported("a subgroup's inputs could claim over {} slots", kMostPartOutputs);
   return tile;

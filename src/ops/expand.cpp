@@ -53,6 +53,11 @@ uint64_t preferred_own_pairs(const Description& op, uint64_t window) {
   return std::bit_floor(windows > 1 && windows <= kWindows + 1 ? kWindows * window : window);
 }
 
+// With fewer items there are too few subgroups to write more than a pair or two for each.
+bool has_items_for_parts(const Description& op) {
+  return op.usual.count >= 1'500'000 || most_mean_count(op) < 4;
+}
+
 ExpandShape plan_parts_shape(const Description& op, Planner& planner) {
   constexpr uint64_t kFewPairs = 1024;
   constexpr uint32_t kJobThreads = 256;
@@ -64,7 +69,7 @@ ExpandShape plan_parts_shape(const Description& op, Planner& planner) {
       .design = Design::kParts,
       .tile_items = uint64_t{planner.lanes()} * tile.items_per_thread,
       .job_threads = std::min(tile.group_size, kJobThreads),
-      .own_pairs = std::min<uint64_t>(planner.option(kOwnPairs, 8192), kMostPartOutputs),
+      .own_pairs = std::min<uint64_t>(planner.option(kOwnPairs, 4096), kMostPartOutputs),
       .job_pairs = planner.option(kJobPairs, 4096)};
   shape.window = shape.job_pairs;
   shape.few_pairs = std::min(shape.own_pairs, kFewPairs);
@@ -81,7 +86,7 @@ ExpandShape plan_shape(const Description& op, Planner& planner) {
   const TileShape few = tuned_shape(TunedKernel::kFewTilesExpand, device, items, kWordBytes);
   const bool are_few = items <= few.group_size * few.size();
   const bool asks_for_groups = planner.given().has(kOnePass) || planner.given().has(kAllPost);
-  if (plan_by_subgroups(planner, !are_few && !asks_for_groups))
+  if (plan_by_subgroups(planner, !are_few && has_items_for_parts(op) && !asks_for_groups))
     return plan_parts_shape(op, planner);
 
   const bool may_be_crowded = most_mean_count(op) > kWindowPairsPerItem;
