@@ -90,7 +90,7 @@ void plan_radix_sort(const Description& op, Planner& planner) {
   const RadixShape shape =
       plan_radix_tile(op, planner,
                       tuned_shape(kernel, device, op.usual.count, std::bit_ceil(item_bytes(op)),
-                                  {.loops = op.count_on_device}));
+                                  {.extra_registers = op.count_on_device}));
   // Where atomics were served out of order, every key would be ranked twice.
   planner.define("BY_BALLOTS", macro_flag(planner.option(
                                    kBallots, !device.is_software() &&

@@ -12,12 +12,12 @@ namespace {
 struct Condition {
   double from_mean_length = 0;
   uint64_t from_element_bytes = 0;
-  bool loops = false;
+  bool extra_registers = false;
 };
 
 constexpr Condition kWide{.from_element_bytes = 8};
 constexpr Condition kWiderPair{.from_element_bytes = 16};
-constexpr Condition kLooping{.loops = true};
+constexpr Condition kExtraRegisters{.extra_registers = true};
 
 struct TuningRow {
   TunedKernel kernel;
@@ -96,21 +96,21 @@ constexpr auto kTuning = std::to_array<TuningRow>({
     {kPairSort,        kNvidia, 6400 * kKiB, { 256, 48}, kWiderPair},
     {kPairSort,        kNvidia,  12 * kMiB, { 256, 64}},
     {kPairSort,        kNvidia,  48 * kMiB, { 256, 80}, kWiderPair},
-    {kPairSort,        kNvidia, 6400 * kKiB, { 256, 48}, kLooping},
+    {kPairSort,        kNvidia, 6400 * kKiB, { 256, 48}, kExtraRegisters},
     {kPairSort,        kOther,           0, { 256, 24}},
     {kPairSort,        kSoftware,        0, {  64, 16}},
     {kReduceByKey,     kNvidia,          0, { 256,  8}},
     {kReduceByKey,     kNvidia,   2 * kMiB, { 256, 16}},
     {kReduceByKey,     kNvidia,   8 * kMiB, { 256, 24}},
-    {kReduceByKey,     kNvidia,   8 * kMiB, { 256, 32}, kLooping},
+    {kReduceByKey,     kNvidia,   8 * kMiB, { 256, 32}, kExtraRegisters},
     {kReduceByKey,     kNvidia,   8 * kMiB, { 256, 32}, kWide},
-    {kReduceByKey,     kNvidia,   8 * kMiB, { 256, 40}, {.from_element_bytes = 8, .loops = true}},
+    {kReduceByKey,     kNvidia,   8 * kMiB, { 256, 40}, {.from_element_bytes = 8, .extra_registers = true}},
     {kReduceByKey,     kSoftware,        0, {  64,  8}},
     {kRunLength,       kNvidia,          0, { 256,  8}},
     {kRunLength,       kNvidia,   2 * kMiB, { 256, 16}},
     {kRunLength,       kNvidia,   4 * kMiB, { 256, 32}},
     {kRunLength,       kNvidia,  12 * kMiB, { 512, 32}},
-    {kRunLength,       kNvidia,  12 * kMiB, { 256, 32}, kLooping},
+    {kRunLength,       kNvidia,  12 * kMiB, { 256, 32}, kExtraRegisters},
     {kRunLength,       kSoftware,        0, {  64,  8}},
 
     // Not timed. Each is about the largest tile with which AMD's compiler, for GCN, RDNA 2 and RDNA 3,
@@ -148,7 +148,8 @@ TileShape tuned_shape(TunedKernel kernel, const DeviceInfo& device, uint64_t siz
   for (const TuningRow& row : kTuning) {
     if (row.kernel == kernel && row.device == family_of(device) &&
         size * element_bytes >= row.from_bytes && hints.mean_length >= row.only.from_mean_length &&
-        element_bytes >= row.only.from_element_bytes && (hints.loops || !row.only.loops)) {
+        element_bytes >= row.only.from_element_bytes &&
+        (hints.extra_registers || !row.only.extra_registers)) {
       shape = row.shape;
     }
   }

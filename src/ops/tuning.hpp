@@ -64,8 +64,8 @@ struct TileShape {
 };
 
 struct ShapeHints {
-  double mean_length = 0;  // of the segments, or the most that the counts can have
-  bool loops = false;      // groups loop over tiles, which takes further registers
+  double mean_length = 0;        // of the segments, or the most that the counts can have
+  bool extra_registers = false;  // which looping over tiles takes, for one
 };
 
 // The default for so many elements, each of `element_bytes`.
