@@ -95,6 +95,16 @@ TEST(Compile, TakesWhatTuneWroteAndRefusesWhatCannotShip) {
   EXPECT_THAT(sandbox.read("k.c"), HasSubstr(R"({"items_per_thread", 4})"));
 }
 
+TEST(DeviceClasses, AllPlanAVaryingAppendOfAnyWidth) {
+  Description op{{.operation = Operation::kAppend}};
+  op.varying = true;
+  op.allow({100'000, 0, 100'000});
+  for (op.per_item = 1; op.per_item <= 40; ++op.per_item) {
+    for (const DeviceInfo& device : device_classes(DeviceFamily::kOther))
+      EXPECT_NO_THROW(plan_for_class(op, device, {}, 0)) << op.per_item;
+  }
+}
+
 RC_GTEST_PROP(DeviceClasses, HoldTheKernelsOfAnyDeviceAtAnySize, ()) {
   const auto size = [](int bits) {
     return *rc::gen::resize(
@@ -109,6 +119,10 @@ RC_GTEST_PROP(DeviceClasses, HoldTheKernelsOfAnyDeviceAtAnySize, ()) {
     op.fold.type = *rc::gen::element(ElementType::kU32, ElementType::kF64);
     op.payload = *rc::gen::element(Payload::kNone, Payload::kU32, Payload::kU64);
     op.end_bit = *rc::gen::element(7U, 20U, 32U);
+  }
+  if (op.operation == Operation::kAppend) {
+    op.per_item = *rc::gen::element(1U, 2U, 6U, 40U);
+    op.varying = flag();
   }
   if (op.operation == Operation::kHistogram) op.bins = static_cast<uint32_t>(1 + size(23));
   op.allow({size(26), size(24), size(26)});

@@ -50,6 +50,14 @@ TEST(Tiling, SubgroupsWriteOrPostTheirOwnPairs) {
   expect_all_right(workloads);
 }
 
+TEST(Tiling, ASubgroupIsNotLeftToPostMoreJobsThanLavapipeLetsItLoop) {
+  const Sandbox sandbox;
+  const Outcome outcome =
+      sandbox.run(R"({"primitive": "expand", "layout": {"counts": [18000000, 1]},
+      "variants": {"variant": "balanced", "by_subgroups": true, "subgroups": false, "job_pairs": 256}})");
+  EXPECT_THAT(outcome.out, HasSubstr("silently ends loops")) << outcome.err;
+}
+
 TEST(Tiling, AnExpansionTileNeedNotFillItsThreadsEvenly) {
   // These tiles shrink to 112 items, three and a half for each thread.
   expect_all_right({R"({"primitive": "expand", "layout": {"counts": [1, 2], "rounds": 3000},

@@ -33,7 +33,8 @@ void prepare_place(uint tile) {
   if (tends_counter(tile)) atomicOr(COUNTER(gb_thread(), 0), 0u);
 }
 
-// Work between this and place_tile hides the wait. With LOOKS_BACK, it must hold a barrier.
+// Work between this and place_tile hides the wait. With LOOKS_BACK, a barrier must part await_ticket from
+// place_tile.
 void claim_place(uint tile, uint pairs) {
   if (tends_counter(tile)) atomicStore(COUNTER(gb_thread(), 1 - counter_side), 0u, gl_ScopeDevice, 0, 0);
   if (tile == 0 && gb_thread() == 0) COUNTER(TAKEN_JOBS, 0) = 0;

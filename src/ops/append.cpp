@@ -59,13 +59,17 @@ TileShape plan_repeating_tile(const Description& op, Planner& planner) {
   return tile;
 }
 
-TileShape plan_parts_tile(const Description& op, Planner& planner) {
-  const TileShape tile = plan_parts(
-      planner, tuned_shape(TunedKernel::kPartsAppend, planner.device(), op.usual.count, kWordBytes,
-                           {.mean_length = static_cast<double>(op.per_item)}));
-  if (uint64_t{planner.lanes()} * tile.items_per_thread * op.per_item > kMostPartOutputs)
-    throw Unsupported("a subgroup's inputs could claim over {} slots", kMostPartOutputs);
-  return tile;
+// Nothing, if another kernel is to run.
+std::optional<TileShape> plan_parts_tile(const Description& op, Planner& planner) {
+  const TileShape preferred =
+      tuned_shape(TunedKernel::kPartsAppend, planner.device(), op.usual.count, kWordBytes,
+                  {.mean_length = static_cast<double>(op.per_item)});
+  const uint64_t items = planner.given().find(kItemsPerThread).value_or(preferred.items_per_thread);
+  const bool fits = planner.lanes() * items * op.per_item <= kMostPartOutputs;
+  if (!plan_by_subgroups(planner, fits && suits_parts(op) && !planner.given().has(kByRows)))
+    return std::nullopt;
+  if (!fits) throw Unsupported("a subgroup's inputs could claim over {} slots", kMostPartOutputs);
+  return plan_parts(planner, preferred);
 }
 
 struct AppendKernel {
@@ -74,11 +78,11 @@ struct AppendKernel {
 };
 
 AppendKernel plan_kernel(const Description& op, Planner& planner) {
-  if (op.per_item > 1 &&
-      plan_by_subgroups(planner, suits_parts(op) && !planner.given().has(kByRows)))
-    return {"append/parts.comp", plan_parts_tile(op, planner)};
-  if (op.per_item > 1 && !planner.option(kByRows, suits_rows(op)))
-    return {"append/repeating.comp", plan_repeating_tile(op, planner)};
+  if (op.per_item > 1) {
+    if (const auto tile = plan_parts_tile(op, planner)) return {"append/parts.comp", *tile};
+    if (!planner.option(kByRows, suits_rows(op)))
+      return {"append/repeating.comp", plan_repeating_tile(op, planner)};
+  }
   return {"append/tiled.comp", plan_row_tile(op, planner)};
 }
 

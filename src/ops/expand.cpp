@@ -142,8 +142,10 @@ uint64_t standby_groups(const Description& op, Planner& planner, const ExpandSha
   const uint64_t groups = std::clamp<uint64_t>(
       most_jobs, 1, planner.option(kStandbyGroups, static_cast<uint32_t>(preferred)));
   const uint64_t own_jobs = 2 * divide_up(most_jobs, groups);
-  const uint64_t own_pairs = shape.own_pairs * parts_in_tile(planner, shape);
-  planner.require_loop((2 * std::max(own_pairs, own_jobs * shape.job_pairs) + most_jobs) /
+  // One tile, or one part of it, may have to post every job.
+  const uint64_t posting_threads = planner.threads() / parts_in_tile(planner, shape);
+  planner.require_loop((2 * shape.own_pairs + most_jobs) / posting_threads + 64);
+  planner.require_loop((2 * std::max(shape.own_pairs, own_jobs * shape.job_pairs) + most_jobs) /
                            shape.job_threads +
                        64 * own_jobs);
   return groups;

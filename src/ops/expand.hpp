@@ -14,7 +14,8 @@ inline const Key<uint32_t> kJobPairs{{
 
 inline const Key<uint32_t> kOwnPairs{{
     .name = "own_pairs",
-    .help = "the most pairs that a tile writes itself; more are shared out",
+    .help = "the most pairs that a tile, or a subgroup (at most 32768), writes itself; more are "
+            "shared out",
     .domain = Whole{.least = 256, .most = 1 << 18, .power_of_two = true},
     .samples = wholes(256),
     .tunings = wholes(8192, 16384, 32768, 65536),

@@ -7,7 +7,8 @@ namespace gpubench {
 
 inline const Key<bool> kBySubgroups{{
     .name = "by_subgroups",
-    .help = "each subgroup writes its own inputs' outputs; best when inputs have few each",
+    .help = "each subgroup writes its own inputs' outputs, whatever the other options ask; best "
+            "when inputs have few each",
     .domain = Flag{},
     .tunings = {false, true},
 }};
