@@ -135,10 +135,9 @@ class ConfigReader {
     if (!node.json().is_object()) return sweep_for(entry, read_built_in(entry, node), nullptr);
     Fields own(node);
     const Node name = own.require("variant", "a variant's name");
-    auto custom = read_custom_passes(own);
+    const auto custom = read_custom_passes(own);
     VariantSweep sweep = sweep_for(
-        entry,
-        custom ? users_own(entry.primitive, name, std::move(*custom)) : read_built_in(entry, name),
+        entry, custom ? users_own(entry.primitive, name, *custom) : read_built_in(entry, name),
         &own);
     own.finish();
     return sweep;
@@ -146,14 +145,14 @@ class ConfigReader {
 
   // `verify`, `tune` and ids know a variant by its name, so a name has one meaning.
   SharedVariant users_own(const std::shared_ptr<const Primitive>& primitive, const Node& node,
-                          CustomPasses passes) {
+                          const CustomPasses& passes) {
     const std::string name = read_label(node);
     for (const Variant& variant : primitive->variants) {
       if (same_name(variant.name, name)) node.expected("a name that no built-in variant has");
     }
     SharedVariant& known = customs_[{primitive, name}];
     if (!known) {
-      known = std::make_shared<const Variant>(custom_variant(name, std::move(passes), *primitive));
+      known = std::make_shared<const Variant>(custom_variant(name, passes, *primitive));
     } else if (*known->custom != passes) {
       node.fail("an earlier variant has this name and other passes; rename one");
     }
