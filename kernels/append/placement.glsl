@@ -12,6 +12,11 @@ const uint TILE_SIZE = GROUP_SIZE * ITEMS_PER_THREAD;
 
 uint tiles_needed() { return divide_up(input_size, TILE_SIZE); }
 
+// A stand-in reads in this order too. With another, NVIDIA's driver takes ten more registers for the whole kernel.
+uint index_of(uint tile, uint row) {
+  return tile * TILE_SIZE + (gb_subgroup() * ITEMS_PER_THREAD + row) * GB_LANES + gb_lane();
+}
+
 // Call it before the tile's loads.
 void prepare_place(uint tile) {
 #if LOOKS_BACK
@@ -32,7 +37,7 @@ uint slots_tile_total(uint tile, out bool restarts) {
   restarts = false;
   uint total = 0;
   [[dont_unroll]] for (uint row = 0; row < ITEMS_PER_THREAD; ++row) {
-    total += slots_of(input_at(KEYS, tile * TILE_SIZE + row * GROUP_SIZE + gb_thread()));
+    total += slots_of(input_at(KEYS, index_of(tile, row)));
   }
   return slots_group_reduce(total);
 }

@@ -5,10 +5,6 @@
 
 const uint ROWS = ITEMS_PER_THREAD;
 
-uint index_of(uint tile, uint row) {
-  return tile * TILE_SIZE + (gb_subgroup() * ROWS + row) * GB_LANES + gb_lane();
-}
-
 uint[ROWS] load_rows(uvec2 words, uint tile) {
   const uint first = index_of(tile, 0);
   InWords inputs = InWords(address_of(words, int(first), 4));
