@@ -131,7 +131,7 @@ std::vector<PlantedFault> append_faults() {
       {"AppendKeepsTheWrongValue", naive, "append/classic.comp", "slots, value);",
        "slots, ~value);", "is no kept input"},
       {"AppendBreaksTheOrder", workload_of("append", "tiled", size + R"(, "ordered": true)"),
-       "append/rows.glsl", "+ gb_lane();", "+ (gb_lane() ^ 1);", "expected"},
+       "append/placement.glsl", "+ gb_lane();", "+ (gb_lane() ^ 1);", "expected"},
       {"AppendDispatchesTooFewGroups",
        workload_of("append", "tiled", size + R"(, "keep": 1, "indirect_groups_of": 64)"),
        "append/total.glsl", "divide_up(total, GROUPS_OF)", "total / GROUPS_OF",
