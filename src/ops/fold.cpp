@@ -33,7 +33,7 @@ void plan_fold(Planner& planner, Fold fold) {
   }
   if (fold.is_float() && fold.orders() && !planner.device().features.contains(infinities_of(fold)))
     planner.define("ORDERS_BY_BITS", 1);
-  if (fold.type == ElementType::kF64 && fold.orders()) planner.define("ORDERS_BY_COMPARING", 1);
+  if (fold.orders_doubles()) planner.define("ORDERS_BY_COMPARING", 1);
   planner.define("OP", operator_macro(fold.op));
   planner.define("VALUE", glsl_type(fold.type, 1));
   planner.define("VALUE_BYTES", fold.bytes());

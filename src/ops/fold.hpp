@@ -30,6 +30,7 @@ struct Fold {
   }
   [[nodiscard]] bool rounds() const { return is_float() && op <= Op::kMul; }
   [[nodiscard]] bool orders() const { return op == Op::kMin || op == Op::kMax; }
+  [[nodiscard]] bool orders_doubles() const { return type == ElementType::kF64 && orders(); }
   // Whether a few elements decide the result, whatever the others are.
   [[nodiscard]] bool selects() const { return op >= Op::kMin && op <= Op::kOr; }
   [[nodiscard]] std::string text() const;

@@ -28,10 +28,9 @@ void plan_single_pass_runs(const Description& op, Planner& planner) {
   plan_fold(planner, op.fold);
   planner.define("Chunk", glsl_type(op.fold.type, 4));
   const bool folds = op.operation == Operation::kReduceByKey;
-  const bool compares_doubles = op.fold.type == ElementType::kF64 && op.fold.orders();
   const TileShape preferred = tuned_shape(
       folds ? TunedKernel::kReduceByKey : TunedKernel::kRunLength, planner.device(), op.usual.count,
-      bytes, {.extra_registers = op.count_on_device || compares_doubles});
+      bytes, {.extra_registers = op.count_on_device || op.fold.orders_doubles()});
   // Several groups should fit in a multiprocessor's shared memory.
   const uint64_t start_bytes = kWordBytes + bytes;
   const uint64_t threads = planner.given().find(kGroupSize).value_or(preferred.group_size);
