@@ -138,10 +138,12 @@ TEST(Tiling, SegmentStartsAreFoundOrStoredForDrawnLayouts) {
   for (const std::string& layout : layouts) {
     workloads.push_back(fmt::format(
         R"({{"name": "w{}", "primitive": "segmented-scan", {}, "offset": 5, "count": "device",
-             "variants": {{"variant": "balanced", "per_segment": false, "stored_starts": [false, true]}}}})",
+             "variants": [{{"variant": "balanced", "per_segment": false, "stored_starts": true}},
+                          {{"variant": "balanced", "per_segment": false, "stored_starts": false,
+                            "brackets": [false, true]}}]}})",
         workloads.size(), layout));
   }
-  expect_all_right(workloads, 2);
+  expect_all_right(workloads, 3);
 }
 
 TEST(Tiling, RunsAreRightForDrawnLayoutsAndCapacities) {

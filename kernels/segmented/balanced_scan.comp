@@ -57,16 +57,37 @@ void find_starts(uint tile) {
 
 #else
 
+// The segments that start in the tile lie between these.
 shared uint s_bounds[2];
 
+// Each thread checks whether an end of the tile lies in its own stretch of the segments. That waits for memory
+// only once, but the bounds are loose by up to a stretch.
+void bracket_tile(uint tile) {
+  const uvec2 stretch = min((gb_thread() + uvec2(0, 1)) * divide_up(segment_count, GROUP_SIZE), segment_count);
+  const uvec2 reach = source_begin() + uvec2(offset_of(stretch.x), offset_of(stretch.y));
+  [[unroll]] for (uint side = 0; side < 2; ++side) {
+    const uint position = max(tile * TILE_SIZE + side * (TILE_SIZE - 1), source_begin());
+    if (position >= reach.x && (position < reach.y || gb_thread() == GROUP_SIZE - 1)) s_bounds[side] = stretch[side];
+  }
+}
+
+void search_tile(uint tile) {
+  for (uint side = gb_subgroup(); side < 2; side += GROUP_SIZE / GB_LANES) {
+    const uint segment = segment_at(tile * TILE_SIZE + side * (TILE_SIZE - 1));
+    if (gb_lane() == 0) s_bounds[side] = segment + side;
+  }
+}
+
 void find_starts(uint tile) {
-  const uint tile_begin = tile * TILE_SIZE;
   clear_starts();
   // One batch takes less time than a search.
   const bool searches = segment_count > MARK_BATCH;
-  for (uint side = gb_subgroup(); searches && side < 2; side += GROUP_SIZE / GB_LANES) {
-    const uint segment = segment_at(tile_begin + side * (TILE_SIZE - 1));
-    if (gb_lane() == 0) s_bounds[side] = segment + side;
+  if (searches) {
+    if (BRACKETS != 0 && segment_count <= GROUP_SIZE * MARK_BATCH / 2) {
+      bracket_tile(tile);
+    } else {
+      search_tile(tile);
+    }
   }
   barrier();
   const uint end = searches ? s_bounds[1] : segment_count;

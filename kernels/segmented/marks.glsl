@@ -37,29 +37,31 @@ void load_batch(uint first, uint end) {
   }
 }
 
-// s_starts begins at `first_word` of the mask. Atomics cost a dozen instructions on NVIDIA. But only one thread
-// can pass out of a word, so it needs none for that. Each thread's last word follows after a barrier.
+// s_starts begins at `first_word` of the mask.
+void mark_word(uint first_word, uint word, uint bits, bool is_only_writer) {
+  if (word >= MARKED_WORDS) {
+    mark_elsewhere(first_word + word, bits);
+  } else if (is_only_writer) {
+    s_starts[word] |= bits;
+  } else {
+    atomicOr(s_starts[word], bits);
+  }
+}
+
+// Atomics cost a dozen instructions on NVIDIA. But only one thread can pass out of a word, so it needs none
+// for that. Each thread's last word follows after a barrier.
 void mark_batch(uint first, uint end, uint first_word) {
   uint word;
   uint bits = 0;
   [[unroll]] for (uint i = 0; i < MARKS_PER_THREAD; ++i) {
     const uint position = source_begin() - 32 * first_word + batch_starts[i / 4][i % 4];
     if (i > 0 && position / 32 != word) {
-      if (word < MARKED_WORDS) {
-        s_starts[word] |= bits;
-      } else {
-        mark_elsewhere(first_word + word, bits);
-      }
+      mark_word(first_word, word, bits, true);
       bits = 0;
     }
     word = position / 32;
     bits |= 1u << position % 32;
   }
   barrier();
-  if (first + MARKS_PER_THREAD * gb_thread() >= end) return;
-  if (word < MARKED_WORDS) {
-    atomicOr(s_starts[word], bits);
-  } else {
-    mark_elsewhere(first_word + word, bits);
-  }
+  if (first + MARKS_PER_THREAD * gb_thread() < end) mark_word(first_word, word, bits, false);
 }

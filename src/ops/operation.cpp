@@ -34,7 +34,8 @@ OperationEntry entry_of(Operation operation) {
               {&kOwnPairs, &kJobPairs, &kStandbyGroups, &kOnePass, &kAllPost, &kBySubgroups,
                &kLoopingGroups}};
     case Operation::kSegmentedScan:
-      return {plan_segmented_scan, {&kStoredStarts, &kScansPerSegment, &kLoopingGroups}};
+      return {plan_segmented_scan,
+              {&kStoredStarts, &kBrackets, &kScansPerSegment, &kLoopingGroups}};
     case Operation::kSort:
       return {plan_sort,
               {&kMerges, &kWays, &kDigitBits, &kRounds, &kTopDigits, &kLongestTie, &kBallots,

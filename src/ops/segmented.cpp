@@ -71,6 +71,9 @@ void plan_segmented_scan(const Description& op, Planner& planner) {
                           op, planner, {.per_segment = 1, .per_group = batch}, kMarkLoopSteps),
                       .arguments = arguments});
   } else {
+    // Among more tiles, the brackets' scattered reads cost more than a search's further steps.
+    planner.define("BRACKETS",
+                   macro_flag(planner.option(kBrackets, op.usual.count * bytes < 4 * kMiB)));
     planner.require_loop(op.most.segments / batch);
   }
   dispatch_tiles(op, planner,

@@ -19,6 +19,13 @@ inline const Key<bool> kStoredStarts{{
     .tunings = {false, true},
 }};
 
+inline const Key<bool> kBrackets{{
+    .name = "brackets",
+    .help = "a group finds its segments roughly and in one step, which suits small inputs",
+    .domain = Flag{},
+    .tunings = {false, true},
+}};
+
 inline const Key<bool> kScansPerSegment{{
     .name = "per_segment",
     .help = "a group for each segment in place of tiles, which is quicker for tiny problems",
