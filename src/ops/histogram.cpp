@@ -9,7 +9,7 @@ namespace gpubench {
 namespace {
 
 // Each further window reads the whole input again, which in the end costs more than atomics on it.
-constexpr uint64_t kMostWindows = 12;
+constexpr uint64_t kMostWindows = 16;
 
 uint64_t shared_words(const Planner& planner) {
   constexpr uint64_t kOtherWords = 64;
@@ -96,7 +96,7 @@ void plan_histogram(const Description& op, Planner& planner) {
       divide_up(op.bins, planner.given().find(kWindowBins).value_or(shared_words(planner)));
   const bool is_small = suits_one_stream(op, planner.device(), windows);
   // A window pays only if its group has more inputs to count than bins to clear.
-  const bool is_sparse = windows > 1 && op.usual.count < 4 * uint64_t{op.bins};
+  const bool is_sparse = windows > 1 && op.usual.count < 2 * uint64_t{op.bins};
   if (planner.option(kCaches, !is_small && (windows > kMostWindows || is_sparse))) {
     plan_cache(op, planner);
     return;
