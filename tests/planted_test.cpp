@@ -186,7 +186,8 @@ std::vector<PlantedFault> sort_faults() {
        workload_of("histogram", "global-atomic", R"("size": 1500)"), "histogram/global_atomic.comp",
        "at[global_thread()]", "at[global_thread()] & 0xFFFFFF", "past the last bin.*expected"},
       {"HistogramDropsItsLastInputs", workload_of("histogram", "windowed", R"("size": 1501)"),
-       "histogram/stream_keys.glsl", "group == 0 &&", "group == 9 &&", "target.[0-9]+.: expected"},
+       "histogram/stream_keys.glsl", "first_tile == 0 &&", "first_tile == 9 &&",
+       "target.[0-9]+.: expected"},
   };
 }
 

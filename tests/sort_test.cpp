@@ -99,6 +99,25 @@ TEST(Sort, RefusesBitsAndKeysThatDoNotGoTogether) {
   }
 }
 
+// The few values out of order lie where the sample does not look.
+TEST(Histogram, WindowsFollowInputsThatAreNearlyInOrder) {
+  std::vector<uint32_t> values(40'001);
+  for (uint32_t i = 0; i < values.size(); ++i) values[i] = i / 50;
+  values.back() = 3;
+  values[20] = 776;
+  values[21] = 777;
+  const Sandbox sandbox;
+  sandbox.write("v.txt", fmt::format("{}", fmt::join(values, "\n")));
+  const std::string rest = R"("primitive": "histogram", "bins": 777, "offset": [0, 3],
+      "variants": {"variant": "windowed", "window_bins": 300, "follows": true})";
+  expect_right(sandbox,
+               fmt::format(R"({{"name": "file", "values": {{"file": "v.txt"}}, {0}}},
+                              {{"size": 40001, "keys": ["reversed", "equal", "uniform"],
+                                "count": "device", {0}}})",
+                           rest),
+               8);
+}
+
 TEST(Histogram, IsRightInOneWindowInSeveralAndWithACache) {
   expect_right(Sandbox(), R"({"primitive": "histogram", "size": 9001, "bins": 777, "offset": 3,
       "keys": ["sorted", "low-entropy"],

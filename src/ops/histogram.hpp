@@ -27,6 +27,14 @@ inline const Key<uint32_t> kWindowBins{{
     .samples = wholes(100),
 }};
 
+inline const Key<bool> kFollows{{
+    .name = "follows",
+    .help =
+        "with several windows: if a sample shows the inputs nearly in order, they are read once",
+    .domain = Flag{},
+    .tunings = {false, true},
+}};
+
 // Defines the macros of kernels/histogram/tally.glsl for so many bins.
 void plan_tally(const Description& op, Planner& planner, uint64_t bins);
 

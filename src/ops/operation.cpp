@@ -42,8 +42,8 @@ OperationEntry entry_of(Operation operation) {
                &kOddLanesFirst, &kMaxGroups, &kLoopingGroups}};
     case Operation::kHistogram:
       return {plan_histogram,
-              {&kGroupSize, &kItemsPerThread, &kCaches, &kParts, &kWindowBins, &kMaxGroups,
-               &kMaxGroupsX},
+              {&kGroupSize, &kItemsPerThread, &kCaches, &kParts, &kWindowBins, &kFollows,
+               &kMaxGroups, &kMaxGroupsX},
               false};
     case Operation::kReduceByKey:
     case Operation::kRunLength:
