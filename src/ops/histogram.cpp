@@ -110,7 +110,7 @@ void plan_histogram(const Description& op, Planner& planner) {
                                        is_small ? 1 : streams_for(planner, tile, windows));
   const bool is_one_stream = is_small && groups.most == 1;
   planner.define("ONE_STREAM", macro_flag(is_one_stream));
-  // The sample takes about as long as reading a million inputs again.
+  // The sample takes about as long as reading two million inputs again.
   const bool follows = windows > 1 && !is_one_stream &&
                        planner.option(kFollows, (windows - 1) * op.usual.count >= 16 * kMiB);
   planner.define("FOLLOWS", macro_flag(follows));
